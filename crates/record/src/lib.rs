@@ -1,0 +1,17 @@
+//! The data that every stage shares: tokens, spans, roles, frames, pairs and the frame lexicon. No I/O.
+//!
+//! A [`Record`] serialises to one line of the product's JSON Lines format.
+
+mod frame;
+mod lexicon;
+mod range;
+mod record;
+mod role;
+mod side;
+
+pub use frame::{Argument, Candidate, Frame, Span};
+pub use lexicon::{Alias, Lexicon, NumberedRole, Roleset};
+pub use range::{CharRange, TokenRange};
+pub use record::{Link, Pair, Record, WordLink};
+pub use role::{Role, RoleError};
+pub use side::{Side, Token};

@@ -1,0 +1,74 @@
+//! A sentence, or a sentence and its translation, with all that links the two.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Side;
+
+/// A source token's index and a target token's.
+pub type WordLink = (usize, usize);
+
+/// One unit of input and output.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// The input's own id, or else the record's place in it, from 1.
+    pub id: String,
+    /// The first side.
+    pub source: Side,
+    /// Its translation, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<Side>,
+    /// The word links, once they are known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub word_links: Option<Vec<WordLink>>,
+    /// The frames that translate each other, once they are known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pairs: Option<Vec<Pair>>,
+    /// Why the record could not be labelled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// The user's own fields, which pass through untouched.
+    #[serde(flatten)]
+    pub extra: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Record {
+    /// A record that holds only its sides.
+    pub fn new(id: impl Into<String>, source: Side, target: Option<Side>) -> Self {
+        Self { id: id.into(), source, target, ..Self::default() }
+    }
+
+    /// The source, then the target if there is one.
+    pub fn sides(&self) -> impl Iterator<Item = &Side> {
+        std::iter::once(&self.source).chain(&self.target)
+    }
+
+    /// [`Record::sides`], to change.
+    pub fn sides_mut(&mut self) -> impl Iterator<Item = &mut Side> {
+        std::iter::once(&mut self.source).chain(&mut self.target)
+    }
+}
+
+/// Two frames that translate each other.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pair {
+    /// An index into the source's frames.
+    pub source: usize,
+    /// An index into the target's frames.
+    pub target: usize,
+    /// The links between the two frames' arguments.
+    #[serde(default)]
+    pub links: Vec<Link>,
+}
+
+/// Two arguments that say the same thing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    /// An index into the source frame's arguments.
+    pub source: usize,
+    /// An index into the target frame's arguments.
+    pub target: usize,
+    /// The link model's probability. Gold data has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f32>,
+}

@@ -1,0 +1,94 @@
+//! One language's half of a record.
+
+use serde::Serialize;
+
+use crate::{CharRange, Frame, Span, TokenRange};
+
+/// A word or punctuation mark.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Token {
+    /// Its text.
+    pub text: String,
+    /// Its place in the side's text.
+    pub chars: CharRange,
+    /// Its lemma, where the input gave one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lemma: Option<String>,
+    /// Its Universal Dependencies part of speech, where the input gave one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upos: Option<String>,
+    /// Its treebank's own part of speech, where the input gave one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub xpos: Option<String>,
+    /// The index of its head token, from 0. A root has a `deprel` and no head.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub head: Option<usize>,
+    /// Its dependency relation to the head, where the input gave one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deprel: Option<String>,
+}
+
+impl Token {
+    /// A token with no tags.
+    pub fn new(text: impl Into<String>, chars: CharRange) -> Self {
+        Self { text: text.into(), chars, ..Self::default() }
+    }
+}
+
+/// A text with its tokens and frames.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Side {
+    /// The language's code, such as `zh` or `en`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lang: Option<String>,
+    /// The text, untouched.
+    pub text: String,
+    /// The tokens in order; none while the text is raw.
+    pub tokens: Vec<Token>,
+    /// The frames, in text order.
+    pub frames: Vec<Frame>,
+}
+
+impl Side {
+    /// Raw text.
+    pub fn raw(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    /// Text whose tokens are parted by spaces or tabs.
+    pub fn tokenized(text: impl Into<String>) -> Self {
+        let mut side = Self::raw(text);
+        let mut start = 0;
+        for word in side.text.split([' ', '\t']) {
+            let end = start + word.chars().count();
+            if end > start {
+                side.tokens.push(Token::new(word, CharRange::new(start, end)));
+            }
+            start = end + 1;
+        }
+        side
+    }
+
+    /// The span of `tokens`, or nothing if the range is empty or runs past the last token.
+    pub fn span(&self, tokens: TokenRange) -> Option<Span> {
+        let covered = self.tokens.get(tokens.indices())?;
+        let chars = CharRange::new(covered.first()?.chars.start, covered.last()?.chars.end);
+        Some(Span { text: chars.slice(&self.text).into(), tokens, chars })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_span_keeps_the_spacing_of_the_text() {
+        let side = Side::tokenized("  𠮷田   ran\thome ");
+        let span = side.span(TokenRange::new(0, 2)).unwrap();
+        assert_eq!((span.text.as_str(), span.chars), ("𠮷田   ran", CharRange::new(2, 10)));
+        assert_eq!(side.span(TokenRange::new(2, 4)), None);
+        assert_eq!(side.span(TokenRange::new(1, 1)), None);
+    }
+}
