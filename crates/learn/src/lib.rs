@@ -1,1 +1,28 @@
-//! learn
+//! Matrices, layers, losses and optimisers. Knows nothing of language.
+//!
+//! A network keeps its weights in [`Params`] and runs on a [`Tape`], which in training records each step so that
+//! [`Tape::backward`] can give the gradients.
+
+mod adam;
+mod layers;
+mod loss;
+mod lstm;
+mod matrix;
+mod params;
+mod segments;
+mod tape;
+
+pub use adam::Adam;
+pub use layers::{Embedding, Linear};
+pub use loss::softmax;
+pub use lstm::BiLstm;
+pub use matrix::{Matrix, Packed, View, add_scaled, dot};
+pub use params::{Gradients, Params};
+pub use segments::{Segment, Segmentation};
+pub use tape::{Tape, Var};
+
+/// The seeded generator behind every random choice in training.
+pub type Random = rand_pcg::Pcg64Mcg;
+
+#[cfg(test)]
+mod gradient_tests;

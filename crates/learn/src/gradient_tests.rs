@@ -1,0 +1,101 @@
+//! Holds every hand-written gradient equal to finite differences.
+
+use rand::SeedableRng;
+
+use crate::*;
+
+fn random() -> Random {
+    Random::seed_from_u64(7)
+}
+
+fn check(params: &Params, network: impl Fn(&mut Tape<'_>)) {
+    const STEP: f32 = 3e-3;
+    let run = |params: &Params| {
+        let (mut tape, mut gradients) = (Tape::training(params, random()), Gradients::new(params));
+        network(&mut tape);
+        (tape.backward(&mut gradients), gradients)
+    };
+    for (matrix, gradient) in run(params).1.0.iter().enumerate() {
+        assert!(gradient.data().iter().any(|value| value.abs() > 1e-2), "matrix {matrix} does not learn");
+        for (index, &analytic) in gradient.data().iter().enumerate() {
+            let [low, high] = [-STEP, STEP].map(|step| {
+                let mut moved = params.clone();
+                moved.values_mut()[matrix].data_mut()[index] += step;
+                run(&moved).0
+            });
+            let numeric = (high - low) / (2.0 * STEP);
+            assert!((numeric - analytic).abs() < 2e-3, "matrix {matrix}, value {index}: {numeric} against {analytic}");
+        }
+    }
+}
+
+#[test]
+fn row_wise_steps() {
+    let (mut params, mut random) = (Params::default(), random());
+    let words = Embedding::new(&mut params, 4, 5, 1.0, &mut random);
+    let linear = Linear::new(&mut params, 5, 5, &mut random);
+    check(&params, |tape| {
+        let x = words.weighted_sums(tape, vec![vec![(0, 1.0), (1, 0.5)], vec![(2, 1.0)], vec![(3, -1.0), (0, 1.0)]]);
+        let hidden = linear.apply(tape, x);
+        let hidden = tape.relu(hidden);
+        let hidden = tape.dropout(hidden, 0.25);
+        let sum = tape.add(hidden, x);
+        let chosen = tape.gather(sum, vec![2, 0, 2, 1]);
+        let scores = tape.times_transposed(chosen, sum);
+        // One right class, two, none, and one.
+        tape.classify(scores, 0.5, |row, class| matches!((row, class), (0, 1) | (1, 0 | 2) | (3, 0)));
+    });
+}
+
+#[test]
+fn a_bilstm_over_sequences_of_unequal_length() {
+    let (mut params, mut random) = (Params::default(), random());
+    let lstm = BiLstm::new(&mut params, 3, &mut random);
+    let gates = Embedding::new(&mut params, 8, lstm.gates(), 2.0, &mut random);
+    check(&params, |tape| {
+        let gates = gates.lookup(tape, 0..8);
+        let states = lstm.apply(tape, gates, &[3, 1, 4]);
+        tape.classify(states, 1.0, |row, class| class == row % 6);
+    });
+}
+
+#[test]
+fn the_segment_loss() {
+    let mut params = Params::default();
+    let scores = Embedding::new(&mut params, 7, Segmentation::width(2), 1.0, &mut random());
+    let first = [Segment { positions: 0..2, label: 1 }, Segment { positions: 3..4, label: 0 }];
+    check(&params, |tape| {
+        let scores = scores.lookup(tape, 0..7);
+        tape.segment(scores, 0.5, [(0..5, 2..3, &first[..]), (5..7, 0..0, &[][..])]);
+    });
+}
+
+#[test]
+fn a_sequence_does_not_depend_on_its_batch() {
+    let (mut params, mut random) = (Params::default(), random());
+    let lstm = BiLstm::new(&mut params, 3, &mut random);
+    let gates = Embedding::new(&mut params, 7, lstm.gates(), 2.0, &mut random);
+    let states = |rows: std::ops::Range<usize>, lengths: &[usize]| {
+        let mut tape = Tape::new(&params);
+        let gates = gates.lookup(&mut tape, rows);
+        let states = lstm.apply(&mut tape, gates, lengths);
+        tape.value(states).clone()
+    };
+    assert_eq!(states(0..7, &[3, 4]).row_block(0..3), states(0..3, &[3]).data());
+}
+
+#[test]
+fn adam_fits_a_small_problem() {
+    let mut params = Params::default();
+    let scores = Embedding::new(&mut params, 3, 3, 0.1, &mut random());
+    let (mut adam, mut gradients) = (Adam::new(&params, 0.0), Gradients::new(&params));
+    let mut loss = f32::MAX;
+    for _ in 0..100 {
+        let mut tape = Tape::training(&params, random());
+        let rows = scores.lookup(&mut tape, 0..3);
+        tape.classify(rows, 1.0, |row, class| row == class);
+        loss = tape.backward(&mut gradients);
+        adam.step(&mut params, &mut gradients, 0.1);
+    }
+    assert!(loss < 0.01, "{loss}");
+}

@@ -1,0 +1,66 @@
+//! The two layers that map rows one by one: from a vector, and from ids.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Matrix, Params, Random, Tape, Var, add_scaled, params::ParamId};
+
+/// `x · weights + bias`.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Linear {
+    weights: ParamId,
+    bias: ParamId,
+}
+
+impl Linear {
+    /// Adds the layer's weights to `params`.
+    pub fn new(params: &mut Params, inputs: usize, outputs: usize, random: &mut Random) -> Self {
+        let weights = params.add(inputs, outputs, (inputs as f32).sqrt().recip(), random);
+        Self { weights, bias: params.add(1, outputs, 0.0, random) }
+    }
+
+    /// Applies the layer to each row of `x`.
+    pub fn apply(self, tape: &mut Tape<'_>, x: Var) -> Var {
+        let (params, input_learns) = (tape.params, tape.learns(x));
+        let value = tape.value(x).view().times_packed(params.packed(self.weights), Some(params.get(self.bias).data()));
+        tape.push(value, move |backward, gradient| {
+            let input = backward.value(x).view().transposed();
+            input.add_times(gradient.view(), backward.params.get_mut(self.weights).data_mut());
+            let bias = backward.params.get_mut(self.bias).data_mut();
+            (0..gradient.rows()).for_each(|row| add_scaled(bias, 1.0, gradient.row(row)));
+            if input_learns {
+                backward.add(x, gradient.view().times_packed(params.packed_transposed(self.weights), None));
+            }
+        })
+    }
+}
+
+/// A learned vector for each id.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Embedding(ParamId);
+
+impl Embedding {
+    /// Adds vectors with values within `bound` of 0 to `params`.
+    pub fn new(params: &mut Params, ids: usize, width: usize, bound: f32, random: &mut Random) -> Self {
+        Self(params.add(ids, width, bound, random))
+    }
+
+    /// One row for each id.
+    pub fn lookup(self, tape: &mut Tape<'_>, ids: impl IntoIterator<Item = usize>) -> Var {
+        self.weighted_sums(tape, ids.into_iter().map(|id| [(id, 1.0)]).collect())
+    }
+
+    /// One row for each bag of ids and weights: the weighted sum of their vectors.
+    pub fn weighted_sums<'p, B: AsRef<[(usize, f32)]> + 'p>(self, tape: &mut Tape<'p>, bags: Vec<B>) -> Var {
+        let table = tape.params.get(self.0);
+        let mut sums = Matrix::zeros(bags.len(), table.cols());
+        for (row, bag) in bags.iter().enumerate() {
+            bag.as_ref().iter().for_each(|&(id, weight)| add_scaled(sums.row_mut(row), weight, table.row(id)));
+        }
+        tape.push(sums, move |backward, gradient| {
+            let table = backward.params.get_mut(self.0);
+            for (row, bag) in bags.iter().enumerate() {
+                bag.as_ref().iter().for_each(|&(id, weight)| add_scaled(table.row_mut(id), weight, gradient.row(row)));
+            }
+        })
+    }
+}
