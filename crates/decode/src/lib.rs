@@ -1,1 +1,47 @@
-//! decode
+//! Picks the best consistent arguments for a predicate, or for a pair of predicates and the links between them.
+//!
+//! The programs are those of Zhuang and Zong (2010), "Joint Inference for Bilingual Semantic Role Labeling", whose
+//! equation numbers are used throughout. Tuning solves millions of them, so they go to a branch and bound of their own
+//! and not to a general solver.
+//!
+//! # Limits
+//! A search weighs at most [`CAP`] candidates a side and stops after [`STEP_BUDGET`] steps, each of order `CAP`
+//! squared. Joint inference is one search, and separate inference one for each side. A [`Solution`] says whether either
+//! limit was met. Each term of the objective is held to within 1e-9 and saturates at ±4096. A candidate or link whose
+//! term is not a finite number is never chosen.
+//!
+//! ```
+//! use birole_decode::{Constraints, Inference, Instance, Weights, decode_pair};
+//! use birole_record::{Candidate, TokenRange};
+//!
+//! let agent = |end, score| Candidate { role: "ARG0".parse().unwrap(), tokens: TokenRange::new(0, end), score };
+//! let instance =
+//!     Instance { source: &[agent(1, 0.5), agent(3, 0.4)], target: &[agent(2, 0.9)], link_scores: &[0.1, 0.9] };
+//! let weights = Weights {
+//!     source_threshold: 0.2,
+//!     target_threshold: 0.2,
+//!     link_threshold: 0.4,
+//!     target_weight: 1.0,
+//!     link_weight: 1.0,
+//!     unlinked_penalty: 0.1,
+//! };
+//! let source = |inference| decode_pair(&instance, inference, Constraints::default(), &weights).source;
+//! assert_eq!(source(Inference::Separate), [0]);
+//! assert_eq!(source(Inference::Joint), [1], "the translation vouches for the runner-up");
+//! ```
+
+mod bound;
+mod decode;
+mod linking;
+mod program;
+mod search;
+mod settings;
+mod shortlist;
+mod side;
+#[cfg(test)]
+mod tests;
+
+pub use decode::{Instance, Solution, decode_one, decode_pair};
+pub use search::STEP_BUDGET;
+pub use settings::{Constraints, Inference, InferenceError, Weights};
+pub use shortlist::{CAP, FLOOR, shortlist};

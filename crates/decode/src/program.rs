@@ -1,0 +1,142 @@
+//! One program in the form that the search wants: both sides' candidates as the nodes of one graph, sets of them as
+//! bits, and terms of the objective as integers, so that sums and ties are exact.
+
+use std::{cmp::Reverse, iter};
+
+use birole_record::Candidate;
+
+use crate::{CAP, side};
+
+/// The most nodes that a program has.
+pub(crate) const NODES: usize = 2 * CAP;
+
+/// A set of nodes, one bit each.
+pub(crate) type Set = u64;
+
+/// A part of the objective, in units of 2^-32.
+pub(crate) type Gain = i64;
+
+/// A penalty above all gains together (under 2^10 terms of at most 2^44), which makes a soft constraint hard.
+pub(crate) const FORBIDDEN: Gain = 1 << 55;
+
+/// A term of the objective as a gain. It is even, so that the bound can halve it.
+pub(crate) fn gain(term: f64) -> Gain {
+    2 * (term.clamp(-4096.0, 4096.0) * (1u64 << 31) as f64) as Gain
+}
+
+/// The nodes of a set, lowest first.
+pub(crate) fn members(mut set: Set) -> impl Iterator<Item = usize> {
+    iter::from_fn(move || {
+        let node = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(node)
+    })
+}
+
+/// The candidates of one side that enter a program.
+pub(crate) struct Offer<'a> {
+    pub candidates: &'a [Candidate],
+    /// At most [`CAP`] indices into `candidates`.
+    pub indices: &'a [usize],
+    pub threshold: f64,
+    pub weight: f64,
+}
+
+impl Offer<'_> {
+    pub const NOTHING: Self = Self { candidates: &[], indices: &[], threshold: 0.0, weight: 0.0 };
+
+    /// A candidate's term in equation 2, or its weighted term in 6.
+    pub fn term(&self, index: usize) -> f64 {
+        self.weight * (f64::from(self.candidates[index].score) - self.threshold)
+    }
+}
+
+/// A possible link, seen from one of its ends.
+#[derive(Clone, Copy)]
+pub(crate) struct Edge {
+    pub to: usize,
+    pub gain: Gain,
+}
+
+/// Maximise the gains of the chosen nodes and links, less `penalty` for each chosen node that has no link.
+pub(crate) struct Program {
+    /// The source's nodes and the target's.
+    pub sides: [Set; 2],
+    /// Each node's index among its side's candidates.
+    pub index: [usize; NODES],
+    pub gains: [Gain; NODES],
+    /// The nodes that each node rules out.
+    pub conflicts: [Set; NODES],
+    pub penalty: Gain,
+    pub most_links: u32,
+    edges: Vec<Edge>,
+    first_edge: [usize; NODES + 1],
+}
+
+impl Program {
+    /// `link_term` is the objective's term for a link between a source and a target candidate, given by index.
+    pub fn new(offers: [&Offer; 2], link_term: impl Fn(usize, usize) -> f64, penalty: Gain, most_links: u32) -> Self {
+        let mut program = Self {
+            sides: [0; 2],
+            index: [0; NODES],
+            gains: [0; NODES],
+            conflicts: [0; NODES],
+            penalty,
+            most_links,
+            edges: Vec::with_capacity(2 * offers[0].indices.len() * offers[1].indices.len()),
+            first_edge: [0; NODES + 1],
+        };
+        program.add_side(0, offers[0]);
+        program.add_side(1, offers[1]);
+        program.add_edges(link_term);
+        program
+    }
+
+    /// Numbers the nodes by where their spans end, which the bound needs to be tight. Chosen spans do not overlap, so
+    /// for them that is text order.
+    fn add_side(&mut self, side: usize, offer: &Offer) {
+        let first = self.nodes().count_ones() as usize;
+        let indices = &mut self.index[first..first + offer.indices.len()];
+        indices.copy_from_slice(offer.indices);
+        indices.sort_by_key(|&index| {
+            let candidate = &offer.candidates[index];
+            (candidate.tokens.end, candidate.tokens.start, &candidate.role)
+        });
+        for (node, &index) in (first..).zip(&*indices) {
+            self.sides[side] |= 1 << node;
+            self.gains[node] = gain(offer.term(index));
+        }
+        side::fill_conflicts(indices.iter().map(|&index| &offer.candidates[index]), first, &mut self.conflicts);
+    }
+
+    fn add_edges(&mut self, link_term: impl Fn(usize, usize) -> f64) {
+        for side in 0..2 {
+            for node in members(self.sides[side]) {
+                for to in members(self.sides[1 - side]) {
+                    let term = link_term(self.index[node.min(to)], self.index[node.max(to)]);
+                    // At best a link spares both of its ends the penalty.
+                    if term.is_finite() && gain(term) + 2 * self.penalty > 0 {
+                        self.edges.push(Edge { to, gain: gain(term) });
+                    }
+                }
+                self.edges[self.first_edge[node]..].sort_by_key(|edge| Reverse(edge.gain));
+                self.first_edge[node + 1] = self.edges.len();
+            }
+        }
+    }
+
+    pub fn nodes(&self) -> Set {
+        self.sides[0] | self.sides[1]
+    }
+
+    /// The links worth weighing from `node` to the nodes of `among`, best first.
+    pub fn edges(&self, node: usize, among: Set) -> impl Iterator<Item = Edge> {
+        let edges = &self.edges[self.first_edge[node]..self.first_edge[node + 1]];
+        edges.iter().copied().filter(move |edge| among >> edge.to & 1 == 1)
+    }
+
+    /// The candidate indices of one side's nodes in `set`.
+    pub fn indices(&self, side: usize, set: Set) -> Vec<usize> {
+        members(set & self.sides[side]).map(|node| self.index[node]).collect()
+    }
+}
