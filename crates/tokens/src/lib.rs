@@ -1,1 +1,27 @@
-//! tokens
+//! Text to words and sentences, with offsets into the untouched text.
+//!
+//! Rules cut the text into atoms that no token may split, and a linear model decides at each gap between two atoms
+//! whether a token ends there. Chinese is read in simplified script, so both scripts give the same tokens.
+//!
+//! ```
+//! use birole_record::Side;
+//!
+//! let side = Side::tokenized("The mayor resigned . Nobody replaced her .");
+//! assert_eq!(birole_tokens::sentences(&side.tokens).len(), 2);
+//! assert_eq!(birole_tokens::spellings(&Side::tokenized("這項 計劃").tokens, "zh"), ["这项", "计划"]);
+//! ```
+
+mod atoms;
+mod characters;
+mod chinese;
+mod english;
+mod language;
+mod linear;
+mod sentences;
+mod spelling;
+mod tokenizer;
+
+pub use language::{guess_language, looks_like};
+pub use sentences::sentences;
+pub use spelling::spellings;
+pub use tokenizer::Tokenizer;

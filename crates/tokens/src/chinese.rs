@@ -1,0 +1,107 @@
+//! The evidence for a word's end in Chinese: the characters around a gap, and what jieba's dictionary makes of them.
+
+use crate::atoms::{Atom, Kind};
+use crate::linear::Features;
+use crate::spelling::JIEBA;
+
+/// The longest dictionary word that is looked for, in characters.
+const LONGEST_WORD: usize = 5;
+const COUNTS: [&str; LONGEST_WORD + 1] = ["0", "1", "2", "3", "4", "5"];
+
+/// A word as jieba cuts it.
+#[derive(Clone, Copy)]
+struct Word<'a> {
+    text: &'a str,
+    tag: &'a str,
+    start: usize,
+    end: usize,
+}
+
+/// Calls `each` with the index of the atom after each open gap, and the gap's features.
+pub fn gaps(atoms: &[Atom], mut each: impl FnMut(usize, Features)) {
+    // One character stands for each atom, so that all positions below count atoms.
+    let text: String = atoms.iter().map(stand_in).collect();
+    let bytes: Vec<usize> = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
+    let slice = |start: usize, end: usize| &text[bytes[start.min(atoms.len())]..bytes[end.min(atoms.len())]];
+    let classes: Vec<&str> = atoms.iter().map(class).collect();
+    let known = words(&text, false);
+    let guessed = words(&text, true);
+    let [ending, starting, crossing] = dictionary_matches(atoms.len(), slice);
+
+    for at in (1..atoms.len()).filter(|&at| !atoms[at - 1].parts_from(&atoms[at])) {
+        let near = |from: isize, to: isize| slice(at.saturating_add_signed(from), at.saturating_add_signed(to));
+        let class = |by: isize| at.checked_add_signed(by).and_then(|at| classes.get(at)).map_or("", |class| class);
+        let (left, right) = (near(-1, 0), near(0, 1));
+        let mut features = Features::default();
+        for (from, to) in [(-2, -1), (-1, 0), (0, 1), (1, 2), (-2, 0), (-1, 1), (0, 2), (-2, 1), (-1, 2)] {
+            features.add(&[near(from, to)]);
+        }
+        features.add(&[class(-1), class(0)]);
+        features.add(&[class(-2), class(-1), class(0), class(1)]);
+        features.add(&[class(-2), left, class(0)]);
+        features.add(&[class(-1), right, class(1)]);
+        features.add(&[if left == right { "AA" } else { "" }, if near(-2, 0) == near(0, 2) { "ABAB" } else { "" }]);
+
+        let [ends, starts, crosses] = [ending[at], starting[at], crossing[at]].map(|length| COUNTS[length]);
+        features.add(&[crosses]);
+        features.add(&[ends, starts, crosses]);
+        features.add(&[ends, crosses, right]);
+        features.add(&[starts, crosses, left]);
+
+        for words in [&known, &guessed] {
+            let (before, after) = (words[at - 1], words[at]);
+            let verdict = if after.start == at { "cut" } else { "join" };
+            let [back, ahead] = [at - before.start, after.end - at].map(|length| COUNTS[length.min(LONGEST_WORD)]);
+            features.add(&[verdict]);
+            features.add(&[verdict, back, ahead]);
+            features.add(&[verdict, back, ahead, before.tag, after.tag]);
+            features.add(&[verdict, back, ahead, ends, starts]);
+            features.add(&[verdict, back, ahead, left]);
+            features.add(&[verdict, back, ahead, right]);
+            features.add(&[verdict, back, before.text]);
+            features.add(&[verdict, ahead, after.text]);
+            features.add(&[verdict, back, before.tag, slice(at, after.end)]);
+            features.add(&[verdict, ahead, after.tag, slice(before.start, at)]);
+        }
+        each(at, features);
+    }
+}
+
+fn stand_in(atom: &Atom) -> char {
+    match atom.kind {
+        Kind::Han | Kind::Mark => atom.form.chars().next().unwrap_or('□'),
+        Kind::Letters => 'Ａ',
+        Kind::Number => '０',
+        Kind::Whole => '□',
+    }
+}
+
+fn class(atom: &Atom) -> &'static str {
+    match atom.kind {
+        Kind::Han if "〇零一二两三四五六七八九十百千万亿几".contains(&atom.form) => "numeral",
+        Kind::Han => "han",
+        Kind::Letters => "letters",
+        Kind::Number => "number",
+        Kind::Mark | Kind::Whole => "mark",
+    }
+}
+
+/// The word that holds each character; with `guess`, jieba also makes up words that its dictionary lacks.
+fn words(text: &str, guess: bool) -> Vec<Word<'_>> {
+    let words = JIEBA.tag(text, guess).into_iter();
+    let words = words.map(|word| Word { text: word.word, tag: word.tag, start: word.start, end: word.end });
+    words.flat_map(|word| std::iter::repeat_n(word, word.end - word.start)).collect()
+}
+
+/// For each gap, the length of the longest dictionary word that ends at it, that starts at it, and that crosses it.
+fn dictionary_matches<'a>(length: usize, slice: impl Fn(usize, usize) -> &'a str) -> [Vec<usize>; 3] {
+    let [mut ending, mut starting, mut crossing] = [(); 3].map(|()| vec![0; length + 1]);
+    for size in 2..=LONGEST_WORD {
+        for end in (size..=length).filter(|&end| JIEBA.has_word(slice(end - size, end))) {
+            ending[end] = size;
+            starting[end - size] = size;
+            crossing[end - size + 1..end].fill(size);
+        }
+    }
+    [ending, starting, crossing]
+}
