@@ -1,1 +1,28 @@
-//! formats
+//! Reading and writing records in the field's formats, one file for each format.
+//!
+//! Readers stream, check all that they read, and name the file and line of what does not fit.
+//!
+//! ```
+//! use birole_formats::{OutputFormat, ReadOptions, Writer, read};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("pairs.txt");
+//! std::fs::write(&path, "猫追老鼠 ||| Cats chase mice\n")?;
+//!
+//! let mut writer = Writer::new(Vec::new(), OutputFormat::Jsonl);
+//! for entry in read(&path, None, &ReadOptions::default())? {
+//!     writer.write(&entry?.record)?;
+//! }
+//! assert!(writer.into_inner().starts_with(r#"{"id":"1","source":{"text":"猫追老鼠""#.as_bytes()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod format;
+mod read;
+mod write;
+
+pub use error::{Error, Place};
+pub use format::{InputFormat, OutputFormat};
+pub use read::{Entry, ReadOptions, Records, WordLinkSet, read, read_frame_files, read_word_links};
+pub use write::{Which, Writer};

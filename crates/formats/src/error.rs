@@ -1,0 +1,77 @@
+//! What can be wrong with an input, and where.
+
+use std::{fmt, io, sync::Arc};
+
+/// A line of an input, shown as `file:line`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The path as it was given, or `<stdin>`.
+    pub file: Arc<str>,
+    /// The line, counted from 1.
+    pub line: u64,
+}
+
+impl Place {
+    pub(crate) fn malformed(&self, problem: impl Into<String>) -> Error {
+        Error::Malformed { place: self.clone(), problem: problem.into() }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+/// Why an input could not be read. Each message is whole: it holds the place, the cause and the remedy.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file could not be opened or read to its end.
+    #[error("{file}: {cause}; check that the path names a whole, readable file")]
+    Io {
+        /// The path as it was given.
+        file: String,
+        /// What the system reported.
+        cause: io::Error,
+    },
+    /// A line's bytes are not text.
+    #[error("{0}: not UTF-8 text; convert the file from its encoding, as in `iconv -f GB18030 -t UTF-8`")]
+    Encoding(Place),
+    /// A record breaks the rules of its format.
+    #[error("{place}: {problem}")]
+    Malformed {
+        /// The line at fault.
+        place: Place,
+        /// The fault and its remedy.
+        problem: String,
+    },
+    /// The file as a whole cannot be used in this way.
+    #[error("{file}: {problem}")]
+    Unusable {
+        /// The path as it was given.
+        file: String,
+        /// The reason and its remedy.
+        problem: &'static str,
+    },
+    /// The source and target files hold different numbers of sentences.
+    #[error(
+        "the two files differ in length: {} has {} and {} has {}; \
+         give each line or sentence its translation at the same place, with an empty one where it has none",
+        files[0], counts[0], files[1], counts[1]
+    )]
+    UnequalLengths {
+        /// The source's path and the target's.
+        files: [String; 2],
+        /// How many records each holds.
+        counts: [u64; 2],
+    },
+    /// A name is not that of a format.
+    #[error("{name:?} is not a format; use one of {}", known.join(", "))]
+    UnknownFormat {
+        /// The name that was given.
+        name: String,
+        /// The names that there are.
+        known: &'static [&'static str],
+    },
+}

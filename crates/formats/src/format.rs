@@ -1,0 +1,138 @@
+//! The formats' names and file extensions.
+
+use std::{path::Path, str::FromStr};
+
+use crate::Error;
+
+/// A format that can be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InputFormat {
+    /// One text a line, or `source ||| target`.
+    Lines,
+    /// `source<TAB>target`, with or without a header row.
+    Tsv,
+    /// The product's own records.
+    Jsonl,
+    /// Universal Dependencies trees.
+    Conllu,
+    /// CoNLL-2005 propositions, with or without words.
+    Props,
+    /// The layouts of propbank-release and CoNLL-2012.
+    GoldConll,
+}
+
+impl InputFormat {
+    /// The names that parse. `text` is taken for `lines` too.
+    pub const NAMES: &[&str] = &["lines", "tsv", "jsonl", "conllu", "props", "gold_conll"];
+
+    /// The format that the extension names, in any letter case, or else lines of text.
+    /// Kinds of file that would be misread as lines are refused.
+    pub fn from_path(path: &Path) -> Result<Self, Error> {
+        let refuse = |problem| Err(Error::Unusable { file: path.display().to_string(), problem });
+        match extension(path).as_str() {
+            "tsv" => Ok(Self::Tsv),
+            "jsonl" | "ndjson" | "json" => Ok(Self::Jsonl),
+            "conllu" => Ok(Self::Conllu),
+            "props" => Ok(Self::Props),
+            // CoNLL-2012 puts its version first: `.v4_gold_conll`.
+            other if other.ends_with("gold_conll") || other.ends_with("auto_conll") => Ok(Self::GoldConll),
+            other if other.ends_with("gold_skel") => refuse(SKELETON),
+            "csv" => refuse("CSV is not read; save the two columns with a tab between them, as .tsv"),
+            "tmx" => refuse("TMX is not read; export it as two line files or as .tsv"),
+            "gz" | "bz2" | "xz" | "zst" | "zip" => {
+                refuse("compressed files are not read; unpack it first, or pipe it in as `-`")
+            }
+            _ => Ok(Self::Lines),
+        }
+    }
+}
+
+pub(crate) const SKELETON: &str = "a .gold_skel file has [WORD] in place of each word; \
+    make the .gold_conll file from it and the treebank, with propbank-release's map_all_to_conll.py";
+
+impl FromStr for InputFormat {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name.to_ascii_lowercase().as_str() {
+            "lines" | "text" => Ok(Self::Lines),
+            "tsv" => Ok(Self::Tsv),
+            "jsonl" => Ok(Self::Jsonl),
+            "conllu" => Ok(Self::Conllu),
+            "props" => Ok(Self::Props),
+            "gold_conll" | "gold-conll" => Ok(Self::GoldConll),
+            _ => Err(Error::UnknownFormat { name: name.into(), known: Self::NAMES }),
+        }
+    }
+}
+
+/// A format that can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OutputFormat {
+    /// The product's own records.
+    Jsonl,
+    /// CoNLL-2005 propositions, as `srl-eval.pl` reads them.
+    Props,
+    /// Frames side by side, for people to read.
+    Table,
+    /// Word links as `i-j`, one record a line.
+    Pharaoh,
+}
+
+impl OutputFormat {
+    /// The names that parse.
+    pub const NAMES: &[&str] = &["jsonl", "props", "table", "pharaoh"];
+
+    /// The format that the extension names, in any letter case, if it names one.
+    pub fn from_path(path: &Path) -> Option<Self> {
+        match extension(path).as_str() {
+            "ndjson" | "json" => Some(Self::Jsonl),
+            "align" => Some(Self::Pharaoh),
+            other => other.parse().ok(),
+        }
+    }
+}
+
+impl FromStr for OutputFormat {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name.to_ascii_lowercase().as_str() {
+            "jsonl" => Ok(Self::Jsonl),
+            "props" => Ok(Self::Props),
+            "table" => Ok(Self::Table),
+            "pharaoh" => Ok(Self::Pharaoh),
+            _ => Err(Error::UnknownFormat { name: name.into(), known: Self::NAMES }),
+        }
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_listed_name_parses_and_a_wrong_one_lists_them() {
+        assert!(InputFormat::NAMES.iter().all(|name| name.parse::<InputFormat>().is_ok()));
+        assert!(OutputFormat::NAMES.iter().all(|name| name.parse::<OutputFormat>().is_ok()));
+        let error = "xml".parse::<OutputFormat>().unwrap_err();
+        assert_eq!(error.to_string(), "\"xml\" is not a format; use one of jsonl, props, table, pharaoh");
+    }
+
+    #[test]
+    fn extensions_name_formats_in_any_case() {
+        let input = |path: &str| InputFormat::from_path(path.as_ref()).ok();
+        assert_eq!(input("a.TSV"), Some(InputFormat::Tsv));
+        assert_eq!(input("a.v4_gold_conll"), Some(InputFormat::GoldConll));
+        assert_eq!(["news.zh", "-"].map(input), [Some(InputFormat::Lines); 2]);
+        assert_eq!(["a.csv", "a.TMX", "a.tsv.gz", "a.gold_skel"].map(input), [None; 4]);
+        assert_eq!(OutputFormat::from_path("a.Props".as_ref()), Some(OutputFormat::Props));
+        assert_eq!(OutputFormat::from_path("a.out".as_ref()), None);
+    }
+}

@@ -1,0 +1,53 @@
+//! A source file beside its target file. The two advance together, so a fault in one never shifts the other.
+
+use super::{Entries, Entry};
+use crate::Error;
+
+pub(super) struct TwoFiles {
+    files: [String; 2],
+    source: Entries,
+    target: Entries,
+    paired: u64,
+}
+
+impl TwoFiles {
+    pub fn new(files: [String; 2], source: Entries, target: Entries) -> Self {
+        Self { files, source, target, paired: 0 }
+    }
+}
+
+impl Iterator for TwoFiles {
+    type Item = Result<Entry, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        match (self.source.next(), self.target.next()) {
+            (None, None) => None,
+            (Some(source), Some(target)) => {
+                self.paired += 1;
+                Some(source.and_then(|source| pair(source, target?)))
+            }
+            (source, target) => {
+                let rests = [source.into_iter().chain(&mut self.source), target.into_iter().chain(&mut self.target)];
+                let counts = rests.map(|rest| self.paired + rest.count() as u64);
+                Some(Err(Error::UnequalLengths { files: self.files.clone(), counts }))
+            }
+        }
+    }
+}
+
+/// Where both give an id, an error or a field of the user's, the source's is kept.
+fn pair(mut source: Entry, target: Entry) -> Result<Entry, Error> {
+    if let Some(both) = [&source, &target].into_iter().find(|entry| entry.record.target.is_some()) {
+        return Err(both.place.malformed("this record has a target of its own; give its file alone"));
+    }
+    let (record, other) = (&mut source.record, target.record);
+    record.target = Some(other.source);
+    record.error = record.error.take().or(other.error);
+    if record.id.is_empty() {
+        record.id = other.id;
+    }
+    for (name, value) in other.extra {
+        record.extra.entry(name).or_insert(value);
+    }
+    Ok(source)
+}
