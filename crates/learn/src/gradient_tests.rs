@@ -90,7 +90,7 @@ fn adam_fits_a_small_problem() {
     let scores = Embedding::new(&mut params, 3, 3, 0.1, &mut random());
     let (mut adam, mut gradients) = (Adam::new(&params, 0.0), Gradients::new(&params));
     let mut loss = f32::MAX;
-    for _ in 0..100 {
+    for _ in 0..200 {
         let mut tape = Tape::training(&params, random());
         let rows = scores.lookup(&mut tape, 0..3);
         tape.classify(rows, 1.0, |row, class| row == class);

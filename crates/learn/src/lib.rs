@@ -9,6 +9,7 @@ mod loss;
 mod lstm;
 mod matrix;
 mod params;
+pub mod powell;
 mod segments;
 mod tape;
 

@@ -1,0 +1,42 @@
+//! Cuts words into the encoder's subwords, word by word, so that no subword straddles two Chinese words.
+
+use std::path::Path;
+
+use tokenizers::Tokenizer;
+
+use crate::Error;
+
+pub(crate) struct Vocabulary {
+    tokenizer: Tokenizer,
+    pub(crate) opening: u32,
+    pub(crate) closing: u32,
+    unknown: u32,
+    /// The lone word-start mark, which precedes most Chinese words and says nothing.
+    bare_mark: u32,
+    controls: Vec<u32>,
+}
+
+impl Vocabulary {
+    /// Reads the tokenizer of a model whose embedding table has `size` rows.
+    pub(crate) fn open(path: &Path, size: usize) -> Result<Self, Error> {
+        let mut tokenizer = Tokenizer::from_file(path).map_err(|error| Error::file(path, error))?;
+        tokenizer.with_padding(None).with_truncation(None).map_err(|error| Error::file(path, error))?;
+        let id =
+            |piece| tokenizer.token_to_id(piece).ok_or_else(|| Error::file(path, format!("it has no piece {piece}")));
+        let (opening, closing, unknown, bare_mark) = (id("<s>")?, id("</s>")?, id("<unk>")?, id("▁")?);
+        let controls: Vec<u32> = tokenizer.get_added_tokens_decoder().into_keys().collect();
+        let pieces = tokenizers::Model::get_vocab_size(tokenizer.get_model());
+        if pieces != size || controls.iter().any(|&id| id as usize >= size) {
+            return Err(Error::file(path, format!("its pieces ({pieces}) are not the model's {size}")));
+        }
+        Ok(Self { tokenizer, opening, closing, unknown, bare_mark, controls })
+    }
+
+    /// At least one subword, whatever the word. Text that spells a control piece such as `</s>` is not that piece.
+    pub(crate) fn cut(&self, word: &str) -> Vec<u32> {
+        let encoding = self.tokenizer.encode_fast(word, false).unwrap_or_default();
+        let pieces = encoding.get_ids().iter().filter(|&&id| id != self.bare_mark);
+        let pieces: Vec<u32> = pieces.map(|&id| if self.controls.contains(&id) { self.unknown } else { id }).collect();
+        if pieces.is_empty() { vec![self.unknown] } else { pieces }
+    }
+}
