@@ -48,6 +48,19 @@ pub fn gaps(atoms: &[Atom], mut each: impl FnMut(usize, Features)) {
         features.add(&[ends, crosses, right]);
         features.add(&[starts, crosses, left]);
 
+        // The dictionary lists phrases such as 很漂亮 and 看书 as words; the tags of their parts give them away.
+        let parts = [slice(known[at - 1].start, at), slice(at, known[at].end)];
+        let [first, second] = parts.map(dictionary_tag);
+        let (verdict, tag) = if known[at].start == at { ("cut", "") } else { ("join", known[at].tag) };
+        let size = COUNTS[(known[at].end - known[at - 1].start).min(LONGEST_WORD)];
+        features.add(&[verdict, first, second]);
+        features.add(&[verdict, first, second, size]);
+        features.add(&[verdict, first, second, tag]);
+        features.add(&[verdict, parts[0], second]);
+        features.add(&[verdict, first, parts[1]]);
+        features.add(&[verdict, first, size]);
+        features.add(&[verdict, second, size]);
+
         for words in [&known, &guessed] {
             let (before, after) = (words[at - 1], words[at]);
             let verdict = if after.start == at { "cut" } else { "join" };
@@ -79,6 +92,7 @@ fn stand_in(atom: &Atom) -> char {
 fn class(atom: &Atom) -> &'static str {
     match atom.kind {
         Kind::Han if "〇零一二两三四五六七八九十百千万亿几".contains(&atom.form) => "numeral",
+        Kind::Han if "我你您他她它".contains(&atom.form) => "pronoun",
         Kind::Han => "han",
         Kind::Letters => "letters",
         Kind::Number => "number",
@@ -91,6 +105,14 @@ fn words(text: &str, guess: bool) -> Vec<Word<'_>> {
     let words = JIEBA.tag(text, guess).into_iter();
     let words = words.map(|word| Word { text: word.word, tag: word.tag, start: word.start, end: word.end });
     words.flat_map(|word| std::iter::repeat_n(word, word.end - word.start)).collect()
+}
+
+/// The part of speech of a dictionary word; empty for other text.
+fn dictionary_tag(text: &str) -> &str {
+    match JIEBA.tag(text, false).as_slice() {
+        [word] => word.tag,
+        _ => "",
+    }
 }
 
 /// For each gap, the length of the longest dictionary word that ends at it, that starts at it, and that crosses it.

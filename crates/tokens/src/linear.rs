@@ -45,7 +45,7 @@ impl Features {
 pub struct Example {
     pub features: Features,
     pub answer: bool,
-    /// What a mistake costs; 1 is usual.
+    /// What a mistake costs, which scales both the step and the margin that is asked for; 1 is usual.
     pub cost: f32,
 }
 
@@ -66,7 +66,7 @@ impl Linear {
             for example in &examples {
                 let slots = example.features.0.iter().map(|&feature| feature as usize % size);
                 let sign = if example.answer { 1.0 } else { -1.0 };
-                if sign * slots.clone().map(|slot| weights[slot]).sum::<f32>() < 1.0 {
+                if sign * slots.clone().map(|slot| weights[slot]).sum::<f32>() < example.cost {
                     for slot in slots {
                         squared_gradients[slot] += example.cost * example.cost;
                         weights[slot] += sign * example.cost * LEARNING_RATE / squared_gradients[slot].sqrt();

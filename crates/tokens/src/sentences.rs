@@ -44,6 +44,7 @@ pub fn sentences(tokens: &[Token]) -> Vec<TokenRange> {
     let mut sentences = Vec::new();
     let (mut start, mut at) = (0, 0);
     let mut has_words = false;
+    let last_word = line.words.iter().rposition(|word| word.contains(char::is_alphanumeric));
     while at < tokens.len() {
         has_words |= line.words[at].contains(char::is_alphabetic);
         let stops = TokenRange::new(at, at + line.words[at..].iter().take_while(|word| is_stop(word)).count());
@@ -52,8 +53,9 @@ pub fn sentences(tokens: &[Token]) -> Vec<TokenRange> {
             continue;
         }
         at = (stops.end..tokens.len()).find(|&at| openers[at].is_none() && !line.closes(at)).unwrap_or(tokens.len());
-        let opener = openers[stops.end..at].iter().flatten().min().copied();
-        if at < tokens.len()
+        // A closing mark with no opener ends a quotation that began before the line.
+        let opener = openers[stops.end..at].iter().map(|opener| opener.unwrap_or(0)).min();
+        if last_word.is_some_and(|last_word| at <= last_word)
             && has_words
             && !enclosed[at]
             && line.is_final(stops)
@@ -193,6 +195,7 @@ mod tests {
     #[test]
     fn a_stray_quote_does_not_stop_later_cuts() {
         check("He said \"|we won|. ¶They lost|. ¶She said \"|no|\"|.");
+        check("Ready|?|\" Ann asked|. ¶Go|! \"");
         check("We won|.|\" ¶They lost|. ¶She said \"|no|\"|.");
         check("他|说|“|走|吧|。|¶天|黑|了|。|¶她|说|“|好|”|。");
     }

@@ -12,8 +12,8 @@ use crate::{chinese, english, guess_language};
 const CHINESE_WEIGHTS: usize = 1 << 21;
 const ENGLISH_WEIGHTS: usize = 1 << 18;
 
-/// What it costs to miss the edge of an argument or predicate, which loses it outright. Any other mistake costs 1.
-const EDGE_COST: f32 = 3.0;
+/// What it costs to miss the edge of a Chinese argument or predicate, which loses it. Any other mistake costs 1.
+const MISSED_EDGE_COST: f32 = 5.0;
 
 /// Cuts raw Chinese or English text into tokens.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,8 +25,8 @@ pub struct Tokenizer {
 impl Tokenizer {
     /// Learns from sides with natural text and gold tokens, in either language. The same sides give the same model.
     ///
-    /// Treebanks disagree on what a word is. The conventions of `target` are followed, and `others` teach whatever
-    /// it does not show. Where a side has frames, their edges count for more.
+    /// Chinese treebanks disagree on what a word is. The conventions of `target` are followed, and `others` teach
+    /// whatever it does not show; where a side has frames, their edges count for more. English sides are pooled.
     pub fn train(target: &[&Side], others: &[&Side]) -> Self {
         let fit = |chinese: bool, size| {
             let mut examples = Vec::new();
@@ -38,7 +38,7 @@ impl Tokenizer {
                     sides.iter().copied().filter(in_language).filter(|s| !s.tokens.is_empty()).collect();
                 // Two sentences make a line, so that a full stop is seen both inside a line and at its end.
                 for line in sides.chunks(2) {
-                    add_examples(line, chinese, is_target, &mut examples);
+                    add_examples(line, chinese, is_target || !chinese, &mut examples);
                 }
             }
             Linear::train(examples, size)
@@ -89,10 +89,12 @@ fn add_examples(line: &[&Side], chinese: bool, is_target: bool, examples: &mut V
     let atoms = atoms(&text, chinese);
     gaps(&atoms, chinese, |at, features| {
         let place = atoms[at].chars.start;
+        let answer = token_starts.contains(&place);
+        let cost = if chinese && span_edges.contains(&place) { MISSED_EDGE_COST } else { 1.0 };
         examples.push(Example {
             features: if is_target { features.in_target_domain() } else { features },
-            answer: token_starts.contains(&place),
-            cost: if span_edges.contains(&place) { EDGE_COST } else { 1.0 },
+            answer,
+            cost,
         });
     });
 }
