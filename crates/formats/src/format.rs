@@ -49,7 +49,7 @@ impl InputFormat {
 }
 
 pub(crate) const SKELETON: &str = "a .gold_skel file has [WORD] in place of each word; \
-    make the .gold_conll file from it and the treebank, with propbank-release's map_all_to_conll.py";
+    join it with the treebank's words by its release's own script, and give the .gold_conll file that this makes";
 
 impl FromStr for InputFormat {
     type Err = Error;

@@ -44,6 +44,10 @@ fn entry(block: &[Line]) -> Result<Entry, Error> {
         })?;
         share_out(form, chars, words);
     }
+    if !tokens.is_empty() && !cursor.is_done() {
+        let problem = "the words end before `# text` does; check that the sentence is not cut short";
+        return Err(block[block.len() - 1].place.malformed(problem));
+    }
     side.tokens = tokens;
     let mut entry = Entry::new(&block[0].place, side, None);
     entry.record.id = comment(block, "sent_id").unwrap_or_default().trim().into();

@@ -21,6 +21,11 @@ impl<'a> Cursor<'a> {
         Some(CharRange::new(start, self.position))
     }
 
+    /// Whether no letter or digit is left.
+    pub fn is_done(&self) -> bool {
+        !self.rest.contains(char::is_alphanumeric)
+    }
+
     /// Moves on to the end of `chars` and gives their text, unless they lie behind or run past the text's end.
     pub fn take(&mut self, chars: CharRange) -> Option<&'a str> {
         let byte = |position: usize| {

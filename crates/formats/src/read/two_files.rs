@@ -51,3 +51,24 @@ fn pair(mut source: Entry, target: Entry) -> Result<Entry, Error> {
     }
     Ok(source)
 }
+
+#[cfg(test)]
+mod tests {
+    use birole_record::Side;
+
+    use super::*;
+    use crate::Place;
+
+    #[test]
+    fn pipes_of_unequal_length_end_with_both_counts() {
+        let entry = Entry::new(&Place { file: "pipe".into(), line: 1 }, Side::raw("Hi"), None);
+        let pipe = |length| -> Entries { Box::new(vec![entry.clone(); length].into_iter().map(Ok)) };
+        for lengths in [[2, 5], [5, 2]] {
+            let read: Vec<_> = TwoFiles::new(["a".into(), "b".into()], pipe(lengths[0]), pipe(lengths[1])).collect();
+            let expected = lengths.map(|length| length as u64);
+            assert!(
+                matches!(read[..], [Ok(_), Ok(_), Err(Error::UnequalLengths { counts, .. })] if counts == expected)
+            );
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Line files, `|||` lines, TSV, word links, and the bytes under them all.
+
+use birole_formats::{InputFormat, WordLinkSet, read_word_links};
+
+use super::*;
+
+#[test]
+fn lines_keep_their_text_and_their_place() {
+    let read = records("a.txt", "\u{feff}  The dog\tran. \r\n\r\n   \nlast");
+    assert_eq!(texts(&read), [["  The dog\tran. "], [""], ["   "], ["last"]]);
+    assert_eq!(read[3].id, "4");
+    assert_eq!(records("empty.txt", ""), []);
+}
+
+#[test]
+fn utf_16_is_read_by_its_mark_and_refused_without() {
+    let units = || "\u{feff}𠮷田\r\nHi\n".encode_utf16();
+    for bytes in [units().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), units().flat_map(u16::to_be_bytes).collect()]
+    {
+        assert_eq!(texts(&records("a.txt", bytes)), [["𠮷田"], ["Hi"]]);
+    }
+    assert_refused("a.txt", b"H\0i\0", 1, "not UTF-8");
+}
+
+#[test]
+fn a_bad_byte_names_its_line_and_shifts_nothing() {
+    assert_refused("a.txt", b"\xef\xbb\xbfok\n\xc4\xe3\xba\xc3\n", 2, "iconv");
+    let folder = Folder::new();
+    let (source, target) = (folder.file("a", b"\xff\nb\n"), folder.file("b", "A\nB\n"));
+    let mut entries = read(&source, Some(&target), &ReadOptions::default()).unwrap();
+    assert_eq!(entries.total(), Some(2));
+    assert!(matches!(entries.next(), Some(Err(Error::Encoding(_)))));
+    let rest = all(entries);
+    assert_eq!((rest[0].id.as_str(), texts(&rest)), ("2", vec![vec!["b", "B"]]));
+}
+
+#[test]
+fn either_side_of_a_pair_may_be_empty() {
+    let read = records("a.txt", "\n ||| Hello.\n你好。 ||| \n你好。|||Hello.\n");
+    assert_eq!(texts(&read), [["", ""], ["", "Hello."], ["你好。", ""], ["你好。", "Hello."]]);
+}
+
+#[test]
+fn pairs_and_single_lines_do_not_mix() {
+    assert_refused("a.txt", "a ||| b\nbroken\n", 2, "no `|||` but line 1 has");
+    assert_refused("a.txt", "\nalone\na ||| b\n", 3, "but line 2 does not");
+    assert_refused("a.txt", "a ||| b ||| 0-0\n", 1, "more than one");
+}
+
+#[test]
+fn lines_of_two_files_are_never_split() {
+    let folder = Folder::new();
+    let options = ReadOptions { tokenized: true, ..Default::default() };
+    let read = all(read(&folder.file("a", "a ||| b\n"), Some(&folder.file("b", "c d")), &options).unwrap());
+    assert_eq!(texts(&read), [["a ||| b", "c d"]]);
+    assert_eq!(read[0].sides().map(|side| side.tokens.len()).collect::<Vec<_>>(), [3, 2]);
+}
+
+#[test]
+fn files_that_cannot_be_paired_are_refused_before_any_record() {
+    let folder = Folder::new();
+    let refusal = |source: PathBuf, target: PathBuf| {
+        read(&source, Some(&target), &ReadOptions::default()).err().unwrap().to_string()
+    };
+    let english = || folder.file("a.en", "a\nb\n");
+    let unequal = refusal(folder.file("a.zh", "一\n二\n三\n"), english());
+    assert!(unequal.contains("a.zh has 3 and") && unequal.contains("a.en has 2;"), "{unequal}");
+    assert!(refusal(folder.file("a.tsv", "a\tb\nc\td\n"), english()).contains("both languages"));
+    assert!(refusal("-".into(), "-".into()).contains("both source and target"));
+    assert!(refusal(folder.0.path().join("missing.zh"), english()).contains("missing.zh: "));
+    assert!(refusal(folder.0.path().into(), english()).contains("is a directory"));
+}
+
+#[test]
+fn another_format_is_not_taken_for_text_unless_asked() {
+    assert_refused("a.out", r#"{"source": "Hi"}"#, 1, "--from jsonl");
+    assert_refused("a.conll", "# sent_id = 1\n", 1, "--from conllu");
+    let options = ReadOptions { format: Some(InputFormat::Lines), ..Default::default() };
+    let read = all(read(&Folder::new().file("a.csv", "# text = a"), None, &options).unwrap());
+    assert_eq!(texts(&read), [["# text = a"]]);
+}
+
+#[test]
+fn tsv_without_a_header_loses_no_row() {
+    assert_eq!(
+        texts(&records("a.tsv", "中文\tChinese\n\n\"no\tsi\n")),
+        [["中文", "Chinese"], ["", ""], ["\"no", "si"]]
+    );
+    let numbered = records("a.tsv", "70\t猫\tcat\n");
+    assert_eq!((numbered[0].id.as_str(), texts(&numbered)), ("70", vec![vec!["猫", "cat"]]));
+    assert_refused("a.tsv", "猫\tcat\t0.9\n", 1, "expected 2 tab-separated columns and found 3");
+    assert_refused("a.tsv", "猫\tcat\n狗 dog\n", 2, "found 1");
+}
+
+#[test]
+fn a_tsv_header_names_the_columns() {
+    let read = records("a.tsv", "zh-CN\tEnglish\n猫\tcat\n");
+    assert_eq!((read[0].id.as_str(), texts(&read)), ("1", vec![vec!["猫", "cat"]]));
+    assert_eq!(read[0].sides().map(|side| side.lang.as_deref()).collect::<Vec<_>>(), [Some("zh"), Some("en")]);
+
+    let read = records("a.tsv", "Target\tID\tSource\tnote\ncat\tx1\t猫\tpet\n");
+    assert_eq!((read[0].id.as_str(), texts(&read)), ("x1", vec![vec!["猫", "cat"]]));
+    assert_eq!(read[0].extra["note"], "pet");
+    assert_refused("a.tsv", "source\ttarget\terror\n", 1, "rename it");
+}
+
+#[test]
+fn word_links_are_sure_or_merely_possible() {
+    let folder = Folder::new();
+    let links = read_word_links(&folder.file("a", "2-1 0-0 0p0 3?4 1p2 2-1\r\n\n")).unwrap();
+    assert_eq!(links, [WordLinkSet { sure: vec![(0, 0), (2, 1)], possible: vec![(1, 2), (3, 4)] }, Default::default()]);
+    let error = read_word_links(&folder.file("a", "0-0\n1-x\n")).unwrap_err().to_string();
+    assert!(error.contains("a:2: \"1-x\" is not a word link"), "{error}");
+}
