@@ -5,6 +5,7 @@
 
 mod adam;
 mod layers;
+mod logistic;
 mod loss;
 mod lstm;
 mod matrix;
@@ -15,6 +16,7 @@ mod tape;
 
 pub use adam::Adam;
 pub use layers::{Embedding, Linear};
+pub use logistic::Logistic;
 pub use loss::softmax;
 pub use lstm::BiLstm;
 pub use matrix::{Matrix, Packed, View, add_scaled, dot};

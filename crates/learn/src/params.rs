@@ -108,6 +108,7 @@ impl<'de> Deserialize<'de> for Params {
 }
 
 /// The gradient of a loss with respect to each matrix of a [`Params`].
+#[derive(Clone)]
 pub struct Gradients(pub(crate) Vec<Matrix>);
 
 impl Gradients {

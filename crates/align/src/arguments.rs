@@ -1,0 +1,109 @@
+//! The argument alignment probability model of Zhuang and Zong (2010, section 4.2.1).
+//!
+//! It is fitted on all likely candidates, wrong ones included, so that a link also vouches for its two ends.
+
+use std::collections::BTreeMap;
+
+use birole_learn::Logistic;
+use birole_record::{Candidate, TokenRange};
+use serde::{Deserialize, Serialize};
+
+use crate::Alignment;
+
+/// The weight of the L2 penalty on the named features, which are rare. The real-valued ones need none.
+const PENALTY: f32 = 1.0;
+
+/// One predicate of a pair, with what might be its arguments.
+#[derive(Clone, Copy, Debug)]
+pub struct Proposal<'a> {
+    /// The predicate's lemma, or its text.
+    pub predicate: &'a str,
+    /// Its candidates.
+    pub candidates: &'a [Candidate],
+    /// For each token of its side, the token that it depends on.
+    pub heads: &'a [Option<usize>],
+}
+
+/// What the model knows of one possible link.
+#[derive(Clone, Debug)]
+pub struct LinkFeatures {
+    values: [f32; VALUES],
+    /// The pair of roles, alone and joined with the pair of predicates.
+    names: [String; 2],
+}
+
+const VALUES: usize = 4;
+
+impl LinkFeatures {
+    /// The features of each source candidate with each target candidate, source-major.
+    pub fn all(source: Proposal<'_>, target: Proposal<'_>, alignment: &Alignment) -> Vec<Self> {
+        let pairs = source.candidates.iter().flat_map(|ours| target.candidates.iter().map(move |theirs| (ours, theirs)));
+        let features = pairs.map(|(ours, theirs)| {
+            let [product, jaccard] = overlaps(ours.tokens, theirs.tokens, alignment);
+            let heads = (head_word(source.heads, ours.tokens), head_word(target.heads, theirs.tokens));
+            let heads_linked = f32::from(alignment.links().binary_search(&heads).is_ok());
+            let roles = format!("{} {}", ours.role, theirs.role);
+            let predicates = format!("{roles} {} {}", source.predicate, target.predicate);
+            Self { values: [1.0, product, jaccard, heads_linked], names: [roles, predicates] }
+        });
+        features.collect()
+    }
+}
+
+/// Two forms of Padó and Lapata's overlap. With al(s) the words linked to s: the product of |al(s) ∩ t| / |t| and its
+/// mirror image, and the mean of the two directions' Jaccard scores.
+fn overlaps(source: TokenRange, target: TokenRange, alignment: &Alignment) -> [f32; 2] {
+    let one_way = |from: TokenRange, to: TokenRange, links: &mut dyn Iterator<Item = (usize, usize)>| {
+        let mut reached: Vec<usize> = links.filter(|&(end, _)| from.contains(end)).map(|(_, end)| end).collect();
+        reached.sort_unstable();
+        reached.dedup();
+        let shared = reached.iter().filter(|&&word| to.contains(word)).count() as f32;
+        (shared / to.len() as f32, shared / ((reached.len() + to.len()) as f32 - shared))
+    };
+    let forth = one_way(source, target, &mut alignment.links().iter().copied());
+    let back = one_way(target, source, &mut alignment.links().iter().map(|&(source, target)| (target, source)));
+    [forth.0 * back.0, (forth.1 + back.1) / 2.0]
+}
+
+/// Of the words that depend on none in the span, the one with the most dependents in it.
+fn head_word(heads: &[Option<usize>], span: TokenRange) -> usize {
+    let free = span.indices().filter(|&word| heads[word].is_none_or(|head| !span.contains(head)));
+    let dependents = |word| heads[span.indices()].iter().filter(|&&head| head == Some(word)).count();
+    free.max_by_key(|&word| dependents(word)).unwrap_or(span.end - 1)
+}
+
+/// Gives pa, the probability that two candidates are arguments that say the same thing.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LinkModel {
+    /// The index of each named feature's weight.
+    names: BTreeMap<String, usize>,
+    weights: Logistic,
+}
+
+impl LinkModel {
+    /// Fits the model to possible links, each with whether it is a right one.
+    pub fn fit(examples: &[(&LinkFeatures, bool)]) -> Self {
+        let mut model = Self { names: BTreeMap::new(), weights: Logistic::default() };
+        // A pair of predicates has a weight only with roles that it was seen to link; the rest would just be noise.
+        for (features, linked) in examples {
+            for name in &features.names[..if *linked { 2 } else { 1 }] {
+                let next = VALUES + model.names.len();
+                model.names.entry(name.clone()).or_insert(next);
+            }
+        }
+        let rows: Vec<_> = examples.iter().map(|&(features, linked)| (model.row(features), linked)).collect();
+        let penalties = [vec![PENALTY / 100.0; VALUES], vec![PENALTY; model.names.len()]].concat();
+        model.weights = Logistic::fit(&rows, &penalties);
+        model
+    }
+
+    /// pa for one possible link.
+    pub fn probability(&self, features: &LinkFeatures) -> f32 {
+        self.weights.probability(&self.row(features))
+    }
+
+    fn row(&self, features: &LinkFeatures) -> Vec<(usize, f32)> {
+        let named = features.names.iter().filter_map(|name| Some((*self.names.get(name)?, 1.0)));
+        features.values.into_iter().enumerate().chain(named).collect()
+    }
+}

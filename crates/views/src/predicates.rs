@@ -1,0 +1,80 @@
+//! Finding predicates, as a class for each word.
+
+use birole_learn::{Matrix, softmax};
+use birole_record::{Frame, Side, TokenRange};
+
+/// Which words get a frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Predicates {
+    /// Verbs, with Chinese predicative adjectives and without auxiliaries.
+    #[default]
+    Verbs,
+    /// English nouns, adjectives and auxiliaries too.
+    All,
+}
+
+const OUTSIDE: usize = 0;
+const STARTS_VERB: usize = 1;
+const STARTS_OTHER: usize = 2;
+const CONTINUES: usize = 3;
+pub(crate) const CLASSES: usize = 4;
+
+/// PropBank's rolesets for auxiliaries, and for `have to`.
+const AUXILIARIES: [&str; 5] = ["be.03", "have.01", "have.02", "do.01", "get.03"];
+
+/// Whether a gold frame is one of [`Predicates::Verbs`].
+pub fn is_verb(side: &Side, frame: &Frame) -> bool {
+    let english = side.lang.as_deref() == Some("en");
+    let tag = side.tokens[frame.predicate.tokens.start].xpos.as_deref();
+    let auxiliary = frame.roleset.as_deref().is_some_and(|roleset| AUXILIARIES.contains(&roleset));
+    !(english && (auxiliary || tag.is_some_and(|tag| tag.starts_with(['N', 'J']))))
+}
+
+/// For each word of a gold side, which classes are right. `marked` is what its corpus marks.
+pub(crate) fn right_classes(side: &Side, marked: Predicates) -> Vec<[bool; CLASSES]> {
+    let only = |class| std::array::from_fn(|other| other == class);
+    let mut unmarked = only(OUTSIDE);
+    // Where only verbs are marked, an unmarked English noun may still be a predicate.
+    unmarked[STARTS_OTHER] = marked == Predicates::Verbs && side.lang.as_deref() == Some("en");
+    let mut classes = vec![unmarked; side.tokens.len()];
+    for frame in &side.frames {
+        let tokens = frame.predicate.tokens;
+        classes[tokens.indices()].fill(only(CONTINUES));
+        let verb = marked == Predicates::Verbs || is_verb(side, frame);
+        classes[tokens.start] = only(if verb { STARTS_VERB } else { STARTS_OTHER });
+    }
+    classes
+}
+
+/// The predicates in one sentence, which is `rows` of `scores`.
+pub(crate) fn find(scores: &Matrix, rows: std::ops::Range<usize>, wanted: Predicates) -> Vec<TokenRange> {
+    let mut found: Vec<TokenRange> = Vec::new();
+    for (word, row) in rows.enumerate() {
+        let mut classes = scores.row(row).to_vec();
+        softmax(&mut classes);
+        let starts = classes[STARTS_VERB] + if wanted == Predicates::All { classes[STARTS_OTHER] } else { 0.0 };
+        let open = found.last_mut().filter(|predicate| predicate.end == word);
+        let continues = if open.is_some() { classes[CONTINUES] } else { 0.0 };
+        match open {
+            _ if starts + continues < 0.5 => {}
+            Some(predicate) if continues > starts => predicate.end += 1,
+            _ => found.push(TokenRange::new(word, word + 1)),
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_particle_joins_only_the_predicate_before_it() {
+        let classes = [CONTINUES, STARTS_OTHER, STARTS_VERB, CONTINUES, OUTSIDE, CONTINUES];
+        let mut scores = Matrix::zeros(classes.len(), CLASSES);
+        classes.iter().enumerate().for_each(|(word, &class)| scores.row_mut(word)[class] = 5.0);
+        assert_eq!(find(&scores, 0..6, Predicates::Verbs), [TokenRange::new(2, 4)]);
+        assert_eq!(find(&scores, 0..6, Predicates::All), [TokenRange::new(1, 2), TokenRange::new(2, 4)]);
+    }
+}

@@ -1,0 +1,127 @@
+//! A gold sentence as the network's right answers, and the loss against them.
+
+use birole_learn::{Segment, Tape, Var};
+use birole_record::{Frame, Side};
+
+use super::{
+    SpanLabeller,
+    labeller::{relation, tag},
+    network::{Query, end_to_end},
+};
+use crate::{Predicates, Sentence, predicates};
+
+// The weights of the other losses beside that of the roles.
+const PREDICATE_WEIGHT: f32 = 1.0;
+const SENSE_WEIGHT: f32 = 0.5;
+const TAG_WEIGHT: f32 = 0.3;
+const TREE_WEIGHT: f32 = 0.5;
+
+/// A sentence to learn from.
+#[derive(Clone, Copy)]
+pub struct Example<'a> {
+    /// Its words, of which it has at least one.
+    pub sentence: &'a Sentence,
+    /// Its frames, and its tags and tree if it has them.
+    pub side: &'a Side,
+    /// Which predicates its corpus marks.
+    pub marked: Predicates,
+}
+
+pub(super) struct Lesson<'a> {
+    pub(super) sentence: &'a Sentence,
+    words: Vec<WordAnswer>,
+    frames: Vec<FrameAnswer>,
+}
+
+struct WordAnswer {
+    predicate: [bool; predicates::CLASSES],
+    tag: Option<usize>,
+    /// The head, which for a root is itself, and the relation.
+    arc: Option<(usize, usize)>,
+}
+
+struct FrameAnswer {
+    query: Query,
+    segments: Vec<Segment>,
+    sense: Option<usize>,
+}
+
+impl FrameAnswer {
+    fn new(labeller: &SpanLabeller, sentence: &Sentence, frame: &Frame) -> Self {
+        let query = labeller.query(sentence, frame.predicate.tokens);
+        let (mut taken, mut segments) = (vec![query.predicate], Vec::new());
+        for argument in &frame.arguments {
+            let tokens = argument.span.tokens;
+            // What the network cannot express is left out: rare roles, overlaps, and spans past its reach.
+            if let Ok(label) = labeller.roles.binary_search(&argument.role)
+                && taken.iter().all(|other| !other.overlaps(tokens))
+                && query.window.contains(tokens.start)
+                && query.window.contains(tokens.end - 1)
+            {
+                taken.push(tokens);
+                segments.push(Segment { positions: query.positions(tokens), label });
+            }
+        }
+        let sense = query.senses.0.iter().position(|sense| Some(&sense.id) == frame.roleset.as_ref());
+        Self { query, segments, sense }
+    }
+}
+
+impl<'a> Lesson<'a> {
+    pub(super) fn new(labeller: &SpanLabeller, Example { sentence, side, marked }: Example<'a>) -> Self {
+        let index = |names: &[String], name: Option<&str>| names.iter().position(|known| Some(known.as_str()) == name);
+        let classes = predicates::right_classes(side, marked);
+        let words = side.tokens.iter().zip(classes).enumerate().map(|(word, (token, predicate))| WordAnswer {
+            predicate,
+            tag: index(&labeller.tags, tag(token)),
+            arc: index(&labeller.relations, relation(token)).map(|relation| (token.head.unwrap_or(word), relation)),
+        });
+        let frames = side.frames.iter().map(|frame| FrameAnswer::new(labeller, sentence, frame));
+        Self { sentence, words: words.collect(), frames: frames.collect() }
+    }
+}
+
+/// Runs the network on `lessons` and puts all its losses on the tape.
+pub(super) fn examine(labeller: &SpanLabeller, tape: &mut Tape<'_>, lessons: &[&Lesson<'_>]) {
+    let trunk = labeller.network.read(tape, &lessons.iter().map(|lesson| lesson.sentence).collect::<Vec<_>>());
+    examine_words(labeller, tape, trunk, lessons);
+    examine_frames(labeller, tape, trunk, lessons);
+}
+
+fn examine_words(SpanLabeller { network, .. }: &SpanLabeller, tape: &mut Tape<'_>, trunk: Var, lessons: &[&Lesson<'_>]) {
+    let rows = end_to_end(lessons.iter().map(|lesson| lesson.words.len()));
+    let words: Vec<&WordAnswer> = lessons.iter().flat_map(|lesson| &lesson.words).collect();
+    let classes = network.predicates.apply(tape, trunk);
+    tape.classify(classes, PREDICATE_WEIGHT, |row, class| words[row].predicate[class]);
+    let tags = network.tags.apply(tape, trunk);
+    tape.classify(tags, TAG_WEIGHT, |row, tag| words[row].tag == Some(tag));
+
+    let ends = network.ends(tape, trunk);
+    let mut heads = Vec::new();
+    for ((arcs, lesson), rows) in network.arcs(tape, ends, &rows).into_iter().zip(lessons).zip(&rows) {
+        tape.classify(arcs, TREE_WEIGHT, |word, head| lesson.words[word].arc.is_some_and(|arc| arc.0 == head));
+        heads.extend(lesson.words.iter().map(|word| rows.start + word.arc.map_or(0, |arc| arc.0)));
+    }
+    let relations = network.relations(tape, ends, heads);
+    tape.classify(relations, TREE_WEIGHT, |row, relation| words[row].arc.is_some_and(|arc| arc.1 == relation));
+}
+
+fn examine_frames(SpanLabeller { network, .. }: &SpanLabeller, tape: &mut Tape<'_>, trunk: Var, lessons: &[&Lesson<'_>]) {
+    let (mut frames, mut queries) = (Vec::new(), Vec::new());
+    for (lesson, rows) in lessons.iter().zip(end_to_end(lessons.iter().map(|lesson| lesson.words.len()))) {
+        frames.extend(&lesson.frames);
+        queries.extend(lesson.frames.iter().map(|frame| (rows.start, &frame.query)));
+    }
+    if frames.is_empty() {
+        return;
+    }
+    let answers = network.answer(tape, trunk, &queries);
+    let rows = end_to_end(frames.iter().map(|frame| frame.query.window.len()));
+    let sequences = frames.iter().zip(rows).map(|(FrameAnswer { query, segments, .. }, rows)| {
+        (rows, query.positions(query.predicate), &segments[..])
+    });
+    tape.segment(answers.roles, 1.0, sequences);
+    let columns = end_to_end(frames.iter().map(|frame| frame.query.senses.0.len()));
+    let right = |frame: usize, column| frames[frame].sense.is_some_and(|sense| columns[frame].start + sense == column);
+    tape.classify(answers.senses, SENSE_WEIGHT, right);
+}
