@@ -1,0 +1,144 @@
+//! Lines a system's records up with the gold's, and scores their roles.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use birole_formats::{Entry, InputFormat};
+use birole_record::Record;
+use birole_score::{Counts, Pairing, Scorer, Scores};
+
+use super::{
+    Args, Report, RoleArgs, SIDES, SideName, Whose, against,
+    comparable::{Sides, is_wordless, mask_words},
+    input::{self, Corpus},
+    role_report::{self, Shown},
+    warn,
+};
+
+/// One output, scored record by record.
+struct Scored {
+    corpus: Corpus,
+    scores: Vec<Scores>,
+}
+
+pub fn evaluate(args: &Args, mut gold: Corpus) -> Result<Report> {
+    let flags = &args.roles;
+    let scorer = Scorer {
+        end_to_end: flags.end_to_end,
+        paired: flags.paired.map(|whose| if whose == Whose::Gold { Pairing::Gold } else { Pairing::System }),
+        roles: flags.roles.clone(),
+        merge_modifiers: flags.merge_modifiers,
+    };
+    let has_target = |corpus: &Corpus| corpus.records().any(|record| record.target.is_some());
+    let two_sided = has_target(&gold);
+    let sides = flags.side.map_or(if two_sided { vec![0, 1] } else { vec![0] }, |side| vec![side as usize]);
+    check_gold(&gold, flags)?;
+
+    // A file of one language stands for the side that was asked for.
+    let choose_side = |corpus: &mut Corpus| {
+        if flags.side == Some(SideName::Target) && !has_target(corpus) {
+            for Entry { record, .. } in &mut corpus.entries {
+                record.target = Some(std::mem::take(&mut record.source));
+            }
+        }
+    };
+    choose_side(&mut gold);
+    let score = |path: &Path| -> Result<Scored> {
+        let mut corpus = Corpus::read(path, input::format(path, args.from)?.unwrap_or(InputFormat::Jsonl))?;
+        input::same_length((&gold.name, gold.entries.len()), (&corpus.name, corpus.entries.len()))?;
+        if flags.paired == Some(Whose::System) {
+            require_pairs(&corpus, "drop --paired, or take the gold's pairs with --paired=gold")?;
+        }
+        choose_side(&mut corpus);
+        corpus.warn_of_failures();
+        let beside = gold.entries.iter().zip(&corpus.entries);
+        let scores = beside.map(|(gold, system)| score_entry(&scorer, &sides, gold, system)).collect::<Result<_>>()?;
+        Ok(Scored { corpus, scores })
+    };
+
+    let system = score(&args.system)?;
+    let mut total = Scores::default();
+    system.scores.iter().for_each(|scores| total += scores);
+    let name = |&side: &usize| Shown { side, lang: language(&gold, side).or_else(|| language(&system.corpus, side)) };
+    let shown: Vec<Shown> = sides.iter().map(name).collect();
+    let with_pairs = sides.len() == 2 && gold.records().any(|record| record.pairs.is_some());
+    let mut report = role_report::report(&total, &shown, flags.end_to_end, with_pairs);
+
+    if let Some(other) = &args.bootstrap.against {
+        let other = score(other)?;
+        same_predicates(&scorer, &sides, &gold, &system.corpus, &other.corpus)?;
+        let by_record = |scored: &Scored| -> Vec<[Counts; 2]> {
+            scored.scores.iter().map(|scores| scores.sides.each_ref().map(|side| side.arguments())).collect()
+        };
+        against::roles(&mut report, &args.bootstrap, &other.corpus.name, [&system, &other].map(by_record), &shown);
+    }
+    Ok(report)
+}
+
+fn check_gold(gold: &Corpus, flags: &RoleArgs) -> Result<()> {
+    if let Some(Entry { place, .. }) = gold.entries.iter().find(|entry| entry.record.error.is_some()) {
+        bail!("{place}: a gold record carries an error; give the gold file first, or take the record out of both");
+    }
+    if flags.paired == Some(Whose::Gold) {
+        require_pairs(gold, "drop --paired=gold, or take the system's pairs with --paired")?;
+    }
+    if !flags.end_to_end && !gold.has_frames() {
+        warn(format_args!("{} has no predicates, so there is nothing to score", gold.name));
+    }
+    for role in flags.roles.iter().flatten().filter(|role| role.as_str() != "ARGM") {
+        let frames = gold.records().flat_map(Record::sides).flat_map(|side| &side.frames);
+        if !frames.flat_map(|frame| &frame.arguments).any(|argument| argument.role == *role) {
+            warn(format_args!("--roles lists {role}, which {} never has", gold.name));
+        }
+    }
+    Ok(())
+}
+
+fn require_pairs(corpus: &Corpus, remedy: &str) -> Result<()> {
+    ensure!(corpus.records().any(|record| record.pairs.is_some()), "{} has no predicate pairs; {remedy}", corpus.name);
+    Ok(())
+}
+
+/// Scores one record, if the `sides` that will be shown are the same sentences.
+fn score_entry(scorer: &Scorer, sides: &[usize], gold: &Entry, system: &Entry) -> Result<Scores> {
+    for &side in sides.iter().filter(|_| system.record.error.is_none()) {
+        let Some(expected) = gold.record.sides().nth(side) else { continue };
+        let Some(found) = system.record.sides().nth(side) else {
+            bail!("{}: no target, where {} has one; say which side it holds with --side", system.place, gold.place);
+        };
+        let both = Sides { side, gold: (expected, &gold.place), system: (found, &system.place) };
+        both.same_text()?;
+        if !scorer.end_to_end {
+            both.same_tokens("score it by characters with --end-to-end")?;
+        }
+    }
+    let wordless = |record: &Record| sides.iter().filter_map(|&side| record.sides().nth(side)).any(is_wordless);
+    let mut records = [&gold.record, &system.record].map(std::borrow::Cow::Borrowed);
+    if scorer.end_to_end && records.iter().any(|record| wordless(record)) {
+        records.iter_mut().flat_map(|record| record.to_mut().sides_mut()).for_each(mask_words);
+    }
+    Ok(scorer.score(&records[0], &records[1]))
+}
+
+/// A side's language, if every record that names one agrees.
+fn language(corpus: &Corpus, side: usize) -> Option<String> {
+    let mut named = corpus.records().filter_map(|record| record.sides().nth(side)).flat_map(|side| &side.lang);
+    let first = named.next()?;
+    named.all(|lang| lang == first).then(|| first.clone())
+}
+
+/// A lead means nothing if each output's own pairs chose other predicates.
+fn same_predicates(scorer: &Scorer, sides: &[usize], gold: &Corpus, system: &Corpus, other: &Corpus) -> Result<()> {
+    for ((gold, system), other) in gold.records().zip(&system.entries).zip(&other.entries) {
+        let [ours, theirs] = [system, other].map(|entry| scorer.scored_frames(gold, &entry.record));
+        if let Some(&side) = sides.iter().find(|&&side| ours.get(side) != theirs.get(side)) {
+            bail!(
+                "{} and {} pair different {} predicates; score the same ones in both with --paired=gold",
+                system.place,
+                other.place,
+                SIDES[side]
+            );
+        }
+    }
+    Ok(())
+}
