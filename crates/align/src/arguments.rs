@@ -37,7 +37,8 @@ const VALUES: usize = 4;
 impl LinkFeatures {
     /// The features of each source candidate with each target candidate, source-major.
     pub fn all(source: Proposal<'_>, target: Proposal<'_>, alignment: &Alignment) -> Vec<Self> {
-        let pairs = source.candidates.iter().flat_map(|ours| target.candidates.iter().map(move |theirs| (ours, theirs)));
+        let pairs =
+            source.candidates.iter().flat_map(|ours| target.candidates.iter().map(move |theirs| (ours, theirs)));
         let features = pairs.map(|(ours, theirs)| {
             let [product, jaccard] = overlaps(ours.tokens, theirs.tokens, alignment);
             let heads = (head_word(source.heads, ours.tokens), head_word(target.heads, theirs.tokens));

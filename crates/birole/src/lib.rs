@@ -1,1 +1,31 @@
-//! birole
+//! Finds who did what to whom (PropBank semantic roles) in a sentence and its translation at once, and links the two.
+//!
+//! ```
+//! let labeller = birole::Labeller::new(birole::Options::default())?;
+//! let record = labeller.label("法院驳回了上诉。", Some("The court rejected the appeal."))?;
+//!
+//! let frame = &record.target.as_ref().unwrap().frames[0];
+//! assert_eq!(frame.roleset.as_deref(), Some("reject.01"));
+//! assert_eq!((frame.arguments[0].role.as_str(), frame.arguments[0].span.text.as_str()), ("ARG0", "The court"));
+//! assert_eq!(record.pairs.unwrap()[0].links.len(), 2);
+//! # Ok::<(), birole::Error>(())
+//! ```
+
+mod error;
+mod labeller;
+mod model;
+mod options;
+mod pipeline;
+mod progress;
+mod train;
+
+pub use birole_decode::{Constraints, Inference};
+pub use birole_record::{
+    Argument, Candidate, CharRange, Frame, Link, Pair, Record, Role, Side, Span, Token, TokenRange,
+};
+pub use birole_views::Predicates;
+pub use error::Error;
+pub use labeller::Labeller;
+pub use options::Options;
+pub use progress::Progress;
+pub use train::{Training, Tuning};

@@ -29,7 +29,8 @@ impl Counts {
         harmonic_mean(self.precision(), self.recall())
     }
 
-    pub(crate) fn from_totals(correct: usize, gold: usize, system: usize) -> Self {
+    /// The counts when `correct` of the `system` answers are among the `gold` ones.
+    pub fn from_totals(correct: usize, gold: usize, system: usize) -> Self {
         Self { correct, excess: system - correct, missed: gold - correct }
     }
 

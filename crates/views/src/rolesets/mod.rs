@@ -89,7 +89,10 @@ pub(crate) struct Rolesets {
 
 impl Rolesets {
     /// Notes each example: a sentence's words, a predicate in it, and its roleset.
-    pub(crate) fn new<'a>(lexicon: Lexicon, examples: impl Iterator<Item = (&'a [String], TokenRange, &'a str)>) -> Self {
+    pub(crate) fn new<'a>(
+        lexicon: Lexicon,
+        examples: impl Iterator<Item = (&'a [String], TokenRange, &'a str)>,
+    ) -> Self {
         let mut rolesets = Self { lexicon, ..Self::default() };
         for (words, predicate, id) in examples {
             let next = rolesets.known.len();
@@ -147,7 +150,8 @@ fn describe(roleset: &Roleset, lemma: &str, words: &[String], predicate: TokenRa
             None => continue,
         };
         if fit < sense.fit {
-            (sense.fit, sense.particle) = (fit, at.map(|at| TokenRange::new(at, at + further.len()).shifted(predicate.start)));
+            (sense.fit, sense.particle) =
+                (fit, at.map(|at| TokenRange::new(at, at + further.len()).shifted(predicate.start)));
         }
         let kind = ALIAS_KINDS.iter().position(|&kind| kind == alias.pos).map(|kind| (KIND_FEATURES + kind, 1.0));
         sense.features.extend(kind.filter(|kind| !sense.features.contains(kind)));

@@ -42,7 +42,11 @@ impl<'a> Course<'a> {
             batches.extend((!batch.is_empty()).then_some(batch));
             batches[first..].shuffle(&mut random);
         }
-        Self { lessons: examples.par_iter().map(|&example| Lesson::new(labeller, example)).collect(), batches, peak_rate }
+        Self {
+            lessons: examples.par_iter().map(|&example| Lesson::new(labeller, example)).collect(),
+            batches,
+            peak_rate,
+        }
     }
 
     /// How many steps it takes.

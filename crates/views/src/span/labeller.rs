@@ -66,11 +66,15 @@ pub struct Predicate {
 impl SpanLabeller {
     /// An untrained labeller for the roles, tags and rolesets of `examples`.
     pub fn new(examples: &[Example<'_>], lexicon: Lexicon) -> Self {
-        let frames = || examples.iter().flat_map(|example| example.side.frames.iter().map(move |frame| (example, frame)));
+        let frames =
+            || examples.iter().flat_map(|example| example.side.frames.iter().map(move |frame| (example, frame)));
         let mut counts = BTreeMap::<&Role, usize>::new();
-        frames().flat_map(|(_, frame)| &frame.arguments).for_each(|argument| *counts.entry(&argument.role).or_default() += 1);
+        frames()
+            .flat_map(|(_, frame)| &frame.arguments)
+            .for_each(|argument| *counts.entry(&argument.role).or_default() += 1);
         let least = MIN_ROLE_COUNT.min(counts.values().sum::<usize>() / 1000);
-        let roles: Vec<Role> = counts.into_iter().filter(|&(_, count)| count >= least).map(|(role, _)| role.clone()).collect();
+        let roles: Vec<Role> =
+            counts.into_iter().filter(|&(_, count)| count >= least).map(|(role, _)| role.clone()).collect();
 
         let inventory = |field: fn(&Token) -> Option<&str>| {
             let names = examples.iter().flat_map(|example| &example.side.tokens).filter_map(field);
@@ -82,7 +86,12 @@ impl SpanLabeller {
         });
         let rolesets = Rolesets::new(lexicon, senses);
 
-        let sizes = Sizes { roles: roles.len(), tags: tags.len(), relations: relations.len(), sense_features: rolesets.feature_count() };
+        let sizes = Sizes {
+            roles: roles.len(),
+            tags: tags.len(),
+            relations: relations.len(),
+            sense_features: rolesets.feature_count(),
+        };
         let standardiser = Standardiser::fit(&examples.iter().map(|example| example.sentence).collect::<Vec<_>>());
         let mut params = Params::default();
         let network = Network::new(&mut params, standardiser, &sizes, &mut Random::seed_from_u64(0));
@@ -103,8 +112,10 @@ impl SpanLabeller {
         let classes = self.network.predicates.apply(&mut tape, trunk);
         let ends = self.network.ends(&mut tape, trunk);
         let arcs = self.network.arcs(&mut tape, ends, &rows);
-        let mut analyses: Vec<Analysis> =
-            arcs.into_iter().map(|arcs| Analysis { heads: likeliest_heads(tape.value(arcs)), predicates: Vec::new() }).collect();
+        let mut analyses: Vec<Analysis> = arcs
+            .into_iter()
+            .map(|arcs| Analysis { heads: likeliest_heads(tape.value(arcs)), predicates: Vec::new() })
+            .collect();
 
         let mut queries = Vec::new();
         for (index, request) in requests.iter().enumerate() {
@@ -114,7 +125,8 @@ impl SpanLabeller {
         }
         for batch in queries.chunks(QUERY_BATCH) {
             let needed = rows[batch[0].0].start..rows[batch[batch.len() - 1].0].end;
-            let placed: Vec<_> = batch.iter().map(|(index, query)| (rows[*index].start - needed.start, query)).collect();
+            let placed: Vec<_> =
+                batch.iter().map(|(index, query)| (rows[*index].start - needed.start, query)).collect();
             let answers = self.answer(tape.value(trunk).gather(&Vec::from_iter(needed)), &placed, floor);
             batch.iter().zip(answers).for_each(|((index, _), predicate)| analyses[*index].predicates.push(predicate));
         }
@@ -122,7 +134,8 @@ impl SpanLabeller {
     }
 
     pub(super) fn query(&self, sentence: &Sentence, predicate: TokenRange) -> Query {
-        let senses = if has_rolesets(sentence) { self.rolesets.senses(&sentence.words, predicate) } else { Senses::default() };
+        let senses =
+            if has_rolesets(sentence) { self.rolesets.senses(&sentence.words, predicate) } else { Senses::default() };
         Query::new(predicate, sentence.len(), senses)
     }
 
@@ -133,7 +146,8 @@ impl SpanLabeller {
         let rows = end_to_end(queries.iter().map(|(_, query)| query.window.len()));
         let columns = end_to_end(queries.iter().map(|(_, query)| query.senses.0.len()));
         let predicates = queries.iter().enumerate().map(|(index, (_, query))| {
-            let segments = Segmentation::new(tape.value(answers.roles), rows[index].clone(), query.positions(query.predicate));
+            let segments =
+                Segmentation::new(tape.value(answers.roles), rows[index].clone(), query.positions(query.predicate));
             let candidates = segments.likely(floor).into_iter().map(|(segment, score)| Candidate {
                 role: self.roles[segment.label].clone(),
                 tokens: TokenRange::new(segment.positions.start, segment.positions.end).shifted(query.window.start),
@@ -141,7 +155,8 @@ impl SpanLabeller {
             });
             let candidates: Vec<Candidate> = candidates.collect();
             let scores = &tape.value(answers.senses).row(index)[columns[index].clone()];
-            let roleset = query.senses.choose(scores, particle(query.predicate, &candidates)).map(|sense| sense.id.clone());
+            let roleset =
+                query.senses.choose(scores, particle(query.predicate, &candidates)).map(|sense| sense.id.clone());
             Predicate { tokens: query.predicate, roleset, candidates }
         });
         predicates.collect()

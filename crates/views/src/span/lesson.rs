@@ -88,7 +88,12 @@ pub(super) fn examine(labeller: &SpanLabeller, tape: &mut Tape<'_>, lessons: &[&
     examine_frames(labeller, tape, trunk, lessons);
 }
 
-fn examine_words(SpanLabeller { network, .. }: &SpanLabeller, tape: &mut Tape<'_>, trunk: Var, lessons: &[&Lesson<'_>]) {
+fn examine_words(
+    SpanLabeller { network, .. }: &SpanLabeller,
+    tape: &mut Tape<'_>,
+    trunk: Var,
+    lessons: &[&Lesson<'_>],
+) {
     let rows = end_to_end(lessons.iter().map(|lesson| lesson.words.len()));
     let words: Vec<&WordAnswer> = lessons.iter().flat_map(|lesson| &lesson.words).collect();
     let classes = network.predicates.apply(tape, trunk);
@@ -106,7 +111,12 @@ fn examine_words(SpanLabeller { network, .. }: &SpanLabeller, tape: &mut Tape<'_
     tape.classify(relations, TREE_WEIGHT, |row, relation| words[row].arc.is_some_and(|arc| arc.1 == relation));
 }
 
-fn examine_frames(SpanLabeller { network, .. }: &SpanLabeller, tape: &mut Tape<'_>, trunk: Var, lessons: &[&Lesson<'_>]) {
+fn examine_frames(
+    SpanLabeller { network, .. }: &SpanLabeller,
+    tape: &mut Tape<'_>,
+    trunk: Var,
+    lessons: &[&Lesson<'_>],
+) {
     let (mut frames, mut queries) = (Vec::new(), Vec::new());
     for (lesson, rows) in lessons.iter().zip(end_to_end(lessons.iter().map(|lesson| lesson.words.len()))) {
         frames.extend(&lesson.frames);
@@ -117,9 +127,10 @@ fn examine_frames(SpanLabeller { network, .. }: &SpanLabeller, tape: &mut Tape<'
     }
     let answers = network.answer(tape, trunk, &queries);
     let rows = end_to_end(frames.iter().map(|frame| frame.query.window.len()));
-    let sequences = frames.iter().zip(rows).map(|(FrameAnswer { query, segments, .. }, rows)| {
-        (rows, query.positions(query.predicate), &segments[..])
-    });
+    let sequences = frames
+        .iter()
+        .zip(rows)
+        .map(|(FrameAnswer { query, segments, .. }, rows)| (rows, query.positions(query.predicate), &segments[..]));
     tape.segment(answers.roles, 1.0, sequences);
     let columns = end_to_end(frames.iter().map(|frame| frame.query.senses.0.len()));
     let right = |frame: usize, column| frames[frame].sense.is_some_and(|sense| columns[frame].start + sense == column);

@@ -163,7 +163,12 @@ impl Network {
     }
 
     /// For each sentence's rows, the score of each word's depending on each. A root depends on itself.
-    pub(super) fn arcs(&self, tape: &mut Tape<'_>, [dependents, governors]: [Var; 2], sentences: &[Range<usize>]) -> Vec<Var> {
+    pub(super) fn arcs(
+        &self,
+        tape: &mut Tape<'_>,
+        [dependents, governors]: [Var; 2],
+        sentences: &[Range<usize>],
+    ) -> Vec<Var> {
         let dependents = self.arcs.apply(tape, dependents);
         let arcs = sentences.iter().map(|rows| {
             let [dependents, governors] = [dependents, governors].map(|end| tape.gather(end, rows.clone().collect()));
@@ -217,7 +222,8 @@ impl Network {
         }
         let senses = self.senses.weighted_sums(tape, features);
         let scores = tape.times_transposed(context, senses);
-        let bars = (0..queries.len()).flat_map(|query| owners.iter().map(move |&owner| if owner == query { 0.0 } else { -1e4 }));
+        let bars = (0..queries.len())
+            .flat_map(|query| owners.iter().map(move |&owner| if owner == query { 0.0 } else { -1e4 }));
         let bars = tape.input(Matrix::from_vec(queries.len(), owners.len(), bars.collect()));
         tape.add(scores, bars)
     }

@@ -60,7 +60,8 @@ impl Trainer {
         let (labeller, shares) = (&self.labeller, rayon::current_num_threads().min(MAX_SHARES));
         self.gradients.resize_with(shares, || Gradients::new(&labeller.params));
         let losses = self.gradients.par_iter_mut().take(batch.len()).enumerate().map(|(share, gradients)| {
-            let mut tape = Tape::training(&labeller.params, Random::seed_from_u64((self.done * MAX_SHARES + share) as u64));
+            let mut tape =
+                Tape::training(&labeller.params, Random::seed_from_u64((self.done * MAX_SHARES + share) as u64));
             examine(labeller, &mut tape, &batch.iter().skip(share).step_by(shares).copied().collect::<Vec<_>>());
             tape.backward(gradients)
         });

@@ -1,0 +1,71 @@
+//! The wrapping of a model's binary files: a magic string, the format version and a checksum, then the value.
+
+use std::{io::Write, path::Path};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::Error;
+
+/// The version of all of a model's files. A change to any stored type raises it, and needs a migration.
+pub(crate) const FORMAT: u32 = 1;
+const MAGIC: &[u8] = b"birole\n";
+
+/// Refuses a format that this release does not know.
+pub(crate) fn check_format(format: u32) -> Result<(), String> {
+    match format {
+        FORMAT => Ok(()),
+        _ => Err(format!("it is in model format {format}, and this release reads format {FORMAT}; upgrade birole")),
+    }
+}
+
+pub(crate) fn wrap(value: &impl Serialize) -> Vec<u8> {
+    let body = postcard::to_stdvec(value).expect("stored types have no part that postcard refuses");
+    [MAGIC, &FORMAT.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+}
+
+pub(crate) fn unwrap<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+    const DAMAGED: &str = "the file is cut off or damaged";
+    let rest = bytes.strip_prefix(MAGIC).ok_or("the file is damaged, or is no part of a birole model")?;
+    let (format, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
+    check_format(u32::from_le_bytes(*format))?;
+    let (checksum, body) = rest.split_first_chunk().ok_or(DAMAGED)?;
+    if u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
+        return Err(DAMAGED.into());
+    }
+    postcard::from_bytes(body).map_err(|error| format!("{DAMAGED} ({error})"))
+}
+
+/// Replaces `path` in one step, so that a kill leaves the old file or the new one.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let write = || {
+        std::fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        file.write_all(bytes)?;
+        file.persist(path).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(Error::io(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_cut_and_every_changed_byte_is_refused() {
+        let bytes = wrap(&vec![1.5_f32, 2.5]);
+        assert_eq!(unwrap::<Vec<f32>>(&bytes).unwrap(), [1.5, 2.5]);
+        for at in 0..bytes.len() {
+            let mut changed = bytes.clone();
+            changed[at] ^= 1;
+            assert!(unwrap::<Vec<f32>>(&bytes[..at]).is_err() && unwrap::<Vec<f32>>(&changed).is_err(), "byte {at}");
+        }
+    }
+
+    #[test]
+    fn a_later_format_asks_for_an_upgrade() {
+        let mut bytes = wrap(&0);
+        bytes[MAGIC.len()] += 1;
+        assert!(unwrap::<i32>(&bytes).unwrap_err().contains("upgrade birole"));
+    }
+}

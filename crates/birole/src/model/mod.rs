@@ -1,0 +1,114 @@
+//! A model: everything that is trained, as a folder of four files. One is built into the library.
+
+pub(crate) mod file;
+mod tuned;
+
+use std::{borrow::Cow, path::Path};
+
+use birole_align::{LinkModel, WordAligner};
+use birole_encoder::Encoder;
+use birole_record::Record;
+use birole_tokens::Tokenizer;
+use birole_views::SpanLabeller;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+pub(crate) use tuned::{Tuned, UNTUNED};
+
+use crate::{Error, pipeline::language};
+
+/// A file's name, and its bytes in the built-in model.
+struct Part(&'static str, &'static [u8]);
+
+const MANIFEST: Part = Part("model.json", include_bytes!("../../model/model.json"));
+const TOKENS: Part = Part("tokens.bin", include_bytes!("../../model/tokens.bin"));
+const SPAN: Part = Part("span.bin", include_bytes!("../../model/span.bin"));
+const LINKS: Part = Part("links.bin", include_bytes!("../../model/links.bin"));
+
+impl Part {
+    fn read<T>(&self, folder: Option<&Path>, parse: impl Fn(&[u8]) -> Result<T, String>) -> Result<T, Error> {
+        let path = folder.unwrap_or(Path::new("<built-in model>")).join(self.0);
+        let bytes = match folder {
+            Some(_) => Cow::Owned(std::fs::read(&path).map_err(|error| Error::model(&path, error))?),
+            None => Cow::Borrowed(self.1),
+        };
+        parse(&bytes).map_err(|problem| Error::model(&path, problem))
+    }
+
+    fn unwrap<T: DeserializeOwned>(&self, folder: Option<&Path>) -> Result<T, Error> {
+        self.read(folder, file::unwrap)
+    }
+}
+
+/// The part of a model that people may want to read.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    format: u32,
+    /// The checksum of the encoder that the model was trained on.
+    encoder: u32,
+    /// The source and target language of the link model and of the tuned weights.
+    pub(crate) langs: [String; 2],
+    pub(crate) weights: Tuned,
+}
+
+impl Manifest {
+    pub(crate) fn new(encoder: &Encoder, langs: [String; 2]) -> Self {
+        Self { format: file::FORMAT, encoder: encoder.checksum(), langs, weights: Tuned::default() }
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let damaged = |error| format!("the file is damaged ({error})");
+        file::check_format(serde_json::from_slice::<Version>(bytes).map_err(damaged)?.format)?;
+        serde_json::from_slice(bytes).map_err(damaged)
+    }
+
+    /// Whether the record's languages stand the other way round from the model's.
+    pub(crate) fn reverses(&self, record: &Record) -> bool {
+        let (source, Some(target)) = (language(&record.source), record.target.as_ref().map(language)) else {
+            return false;
+        };
+        source != target && (source == self.langs[1] || target == self.langs[0])
+    }
+}
+
+pub(crate) struct Model {
+    pub(crate) manifest: Manifest,
+    pub(crate) tokenizer: Tokenizer,
+    pub(crate) span: SpanLabeller,
+    pub(crate) aligner: WordAligner,
+    pub(crate) links: LinkModel,
+}
+
+impl Model {
+    /// The model in `folder`, or the built-in one.
+    pub(crate) fn open(folder: Option<&Path>) -> Result<Self, Error> {
+        let manifest = MANIFEST.read(folder, Manifest::parse)?;
+        let (aligner, links) = LINKS.unwrap(folder)?;
+        Ok(Self { manifest, tokenizer: TOKENS.unwrap(folder)?, span: SPAN.unwrap(folder)?, aligner, links })
+    }
+
+    pub(crate) fn save(&self, folder: &Path) -> Result<(), Error> {
+        let manifest = serde_json::to_string_pretty(&self.manifest).expect("the manifest is plain data") + "\n";
+        let parts = [
+            (TOKENS, file::wrap(&self.tokenizer)),
+            (SPAN, file::wrap(&self.span)),
+            (LINKS, file::wrap(&(&self.aligner, &self.links))),
+            (MANIFEST, manifest.into_bytes()),
+        ];
+        parts.iter().try_for_each(|(part, bytes)| file::replace(&folder.join(part.0), bytes))
+    }
+}
+
+/// The encoder in `folder`, or the model hub's. For a trained model it must be the one that it was trained on.
+pub(crate) fn open_encoder(folder: Option<&Path>, model: Option<&Manifest>) -> Result<Encoder, Error> {
+    let folder = folder.map_or_else(birole_encoder::fetch, |folder| Ok(folder.into()))?;
+    let encoder = Encoder::open(&folder)?;
+    match model.map(|manifest| manifest.encoder) {
+        Some(expected) if expected != encoder.checksum() => {
+            Err(Error::WrongEncoder { folder, found: encoder.checksum(), expected })
+        }
+        _ => Ok(encoder),
+    }
+}

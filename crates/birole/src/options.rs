@@ -1,0 +1,45 @@
+//! What a user can choose about labelling.
+
+use std::path::PathBuf;
+
+use crate::{Constraints, Inference, Predicates};
+
+/// The settings of a [`Labeller`](crate::Labeller). Start from the default and set the fields that should differ.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// A trained model's folder, in place of the built-in model.
+    pub model: Option<PathBuf>,
+    /// The encoder's folder, in place of the model hub's copy.
+    pub encoder: Option<PathBuf>,
+    /// The source's language, then the target's. A side with none here takes its record's, or else its script's.
+    pub langs: Vec<String>,
+    /// Whether to label exactly the predicates that the input gives.
+    pub keep_predicates: bool,
+    /// Which predicates to find otherwise.
+    pub predicates: Predicates,
+    /// How the two sides' arguments are chosen.
+    pub inference: Inference,
+    /// The constraints on argument links.
+    pub constraints: Constraints,
+    /// Whether frames keep all that the decoder was offered.
+    pub candidates: bool,
+    /// The most characters in one side. Linking words takes time and memory in the product of the sides' lengths.
+    pub max_chars: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            model: None,
+            encoder: None,
+            langs: Vec::new(),
+            keep_predicates: false,
+            predicates: Predicates::default(),
+            inference: Inference::default(),
+            constraints: Constraints::default(),
+            candidates: false,
+            max_chars: 4096,
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The one encoder pass over each side, which feeds both the labeller and the word links.
+
+use birole_align::Subwords;
+use birole_encoder::Encoder;
+use birole_learn::Matrix;
+use birole_record::{Side, TokenRange};
+use birole_views::Sentence;
+
+use super::language;
+use crate::Error;
+
+/// One side's vectors.
+pub(crate) struct Encoded {
+    lang: String,
+    words: Vec<String>,
+    word_of: Vec<usize>,
+    /// The aligner's layers, with the sentences end to end.
+    layers: Vec<Matrix>,
+    pub(crate) sentences: Vec<(TokenRange, Sentence)>,
+}
+
+impl Encoded {
+    pub(crate) fn subwords(&self) -> Subwords<'_> {
+        Subwords { lang: &self.lang, words: &self.words, word_of: &self.word_of, layers: &self.layers }
+    }
+}
+
+/// The side's sentences. No cut falls inside a given predicate.
+pub(crate) fn sentences(side: &Side) -> Vec<TokenRange> {
+    let mut sentences = birole_tokens::sentences(&side.tokens);
+    sentences.dedup_by(|next, last| {
+        let cut = next.start;
+        let joined =
+            side.frames.iter().any(|frame| frame.predicate.tokens.start < cut && cut < frame.predicate.tokens.end);
+        last.end = if joined { next.end } else { last.end };
+        joined
+    });
+    sentences
+}
+
+/// Encodes each of the sentences that `cut` finds in each side.
+pub(crate) fn encode(
+    encoder: &Encoder,
+    sides: &[&Side],
+    cut: fn(&Side) -> Vec<TokenRange>,
+) -> Result<Vec<Encoded>, Error> {
+    let mut depths = [&birole_views::LAYERS[..], &birole_align::LAYERS].concat();
+    depths.sort_unstable();
+    depths.dedup();
+    let place = |depth| depths.partition_point(|&other| other < depth);
+
+    let spelt =
+        sides.iter().map(|side| (language(side), birole_tokens::spellings(&side.tokens, &language(side)), cut(side)));
+    let spelt: Vec<_> = spelt.collect();
+    let inputs = spelt.iter().flat_map(|(_, words, ranges)| ranges.iter().map(|range| &words[range.indices()]));
+    let mut encodings = encoder.encode(&inputs.collect::<Vec<_>>(), &depths)?.into_iter();
+
+    let encoded = spelt.into_iter().map(|(lang, words, ranges)| {
+        let (mut word_of, mut sentences) = (Vec::new(), Vec::new());
+        let mut layers = birole_align::LAYERS.map(|_| Vec::new());
+        for (range, encoding) in ranges.into_iter().zip(&mut encodings) {
+            let read = birole_views::LAYERS.map(|depth| &encoding.layers[place(depth)]);
+            sentences.push((range, Sentence::new(&lang, words[range.indices()].to_vec(), &encoding.word_of, &read)));
+            word_of.extend(encoding.word_of.iter().map(|word| range.start + word));
+            for (layer, depth) in layers.iter_mut().zip(birole_align::LAYERS) {
+                layer.extend_from_slice(encoding.layers[place(depth)].data());
+            }
+        }
+        let layers = layers.map(|values| Matrix::from_vec(word_of.len(), encoder.width(), values)).into();
+        Encoded { lang, words, word_of, layers, sentences }
+    });
+    Ok(encoded.collect())
+}

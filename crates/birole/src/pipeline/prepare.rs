@@ -1,0 +1,90 @@
+//! Settles a record's languages, tokens and given predicates, and finds what would keep it from being labelled.
+
+use birole_align::Alignment;
+use birole_record::{CharRange, Frame, Record, Side, Token, TokenRange};
+use birole_tokens::{Tokenizer, looks_like};
+
+use super::language;
+use crate::Options;
+
+/// Makes `record` ready to encode, with no frames but the predicates to keep, or gives it an `error`.
+pub(crate) fn prepare(record: &mut Record, tokenizer: &Tokenizer, options: &Options) {
+    // A record that stands in for an unreadable one has nothing to try again.
+    let unreadable = record.error.take().filter(|_| record.sides().all(|side| side.text.is_empty()));
+    record.error = unreadable.or_else(|| settle(record, tokenizer, options).err());
+    record.pairs = record.target.is_some().then(Vec::new);
+    if record.error.is_some() {
+        record.sides_mut().for_each(|side| side.frames.clear());
+        record.word_links = record.target.is_some().then(Vec::new);
+    }
+}
+
+fn settle(record: &mut Record, tokenizer: &Tokenizer, options: &Options) -> Result<(), String> {
+    for (index, side) in record.sides_mut().enumerate() {
+        let named = options.langs.get(index).cloned().or(side.lang.take());
+        side.lang = named.or_else(|| (!side.text.trim().is_empty()).then(|| language(side)));
+    }
+    check(record, options)?;
+    let tokens_given = record.sides().all(|side| !side.tokens.is_empty() || side.text.trim().is_empty());
+    // No links on raw text are what a record that failed before carries.
+    record.word_links.take_if(|links| links.is_empty() && !tokens_given);
+    if record.word_links.is_some() && !tokens_given {
+        return Err("word links need known tokens; give the tokens too, or use --tokenized".into());
+    }
+    for side in record.sides_mut() {
+        if !options.keep_predicates {
+            side.frames.clear();
+        }
+        if side.tokens.is_empty() {
+            side.tokens = tokenizer.tokenize(&side.text, &language(side));
+            place_predicates(side)?;
+        }
+        for frame in &mut side.frames {
+            let lemma = frame.lemma.take();
+            *frame = Frame::new(std::mem::take(&mut frame.predicate));
+            frame.lemma = lemma;
+        }
+    }
+    if let (Some(links), Some(target)) = (&record.word_links, &record.target) {
+        Alignment::from_links(links, record.source.tokens.len(), target.tokens.len())
+            .map_err(|error| error.to_string())?;
+    }
+    Ok(())
+}
+
+fn check(record: &Record, options: &Options) -> Result<(), String> {
+    if let Some(length) =
+        record.sides().map(|side| side.text.chars().count()).find(|&length| length > options.max_chars)
+    {
+        return Err(format!("{length} characters in one side, and the limit is {} (--max-chars)", options.max_chars));
+    }
+    // One foreign side is a quotation or an untranslated line. When all are, the languages were named wrongly.
+    let foreign = |side: &Side| !looks_like(&side.text, &language(side));
+    if record.sides().all(foreign) {
+        let named: Vec<String> = record.sides().map(language).collect();
+        return Err(format!(
+            "the text does not look like {}; check --langs and the order of the files",
+            named.join(",")
+        ));
+    }
+    Ok(())
+}
+
+/// Gives tokens to predicates that came as characters of raw text, cutting tokens at their edges where need be.
+fn place_predicates(side: &mut Side) -> Result<(), String> {
+    for edge in side.frames.iter().flat_map(|frame| <[usize; 2]>::from(frame.predicate.chars)) {
+        if let Some(at) = side.tokens.iter().position(|token| token.chars.start < edge && edge < token.chars.end) {
+            let whole = side.tokens[at].chars;
+            let halves = [CharRange::new(whole.start, edge), CharRange::new(edge, whole.end)];
+            side.tokens.splice(at..=at, halves.map(|chars| Token::new(chars.slice(&side.text), chars)));
+        }
+    }
+    for predicate in side.frames.iter_mut().map(|frame| &mut frame.predicate) {
+        let before = |edge| side.tokens.partition_point(|token| token.chars.start < edge);
+        predicate.tokens = TokenRange::new(before(predicate.chars.start), before(predicate.chars.end));
+        if predicate.tokens.is_empty() {
+            return Err(format!("the predicate at characters {:?} holds no word", predicate.chars.indices()));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,44 @@
+//! What training has finished so far, so that a stopped run goes on from there.
+//!
+//! Each file holds a key, a checksum of all that it was made from. One with another key is outdated, and is made anew.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{Error, model::file};
+
+/// A checksum of inputs.
+pub(super) fn key(inputs: &impl Serialize) -> u32 {
+    crc32fast::hash(&serde_json::to_vec(inputs).expect("inputs are plain data"))
+}
+
+pub(super) struct Checkpoints(PathBuf);
+
+impl Checkpoints {
+    /// Those of the model that is being written to `folder`.
+    pub(super) fn of(folder: &Path) -> Result<Self, Error> {
+        let folder = folder.join("checkpoints");
+        std::fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
+        Ok(Self(folder))
+    }
+
+    pub(super) fn load<T: DeserializeOwned>(&self, name: &str, key: u32) -> Option<T> {
+        let (found, value): (u32, T) = file::unwrap(&std::fs::read(self.0.join(name)).ok()?).ok()?;
+        (found == key).then_some(value)
+    }
+
+    pub(super) fn save(&self, name: &str, key: u32, value: &impl Serialize) -> Result<(), Error> {
+        file::replace(&self.0.join(name), &file::wrap(&(key, value)))
+    }
+
+    /// The saved value, or else what `make` gives, saved.
+    pub(super) fn get<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        key: u32,
+        make: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.load(name, key).map_or_else(|| make().and_then(|value| self.save(name, key, &value).map(|()| value)), Ok)
+    }
+}

@@ -1,0 +1,45 @@
+//! Runs the encoder over a corpus once. It is frozen, so an epoch then costs only the labeller.
+
+use birole_encoder::Encoder;
+use birole_record::{Side, TokenRange};
+use birole_views::{LAYERS, Sentence};
+use half::f16;
+
+use super::{
+    checkpoints::{Checkpoints, key},
+    corpora::Corpus,
+};
+use crate::{
+    Error, Progress,
+    pipeline::{encode::encode, language},
+};
+
+/// How many sentences one checkpoint holds.
+const CHUNK: usize = 500;
+
+/// One sentence for each of the corpus's sides.
+pub(super) fn encode_corpus(
+    corpus: &Corpus,
+    encoder: &Encoder,
+    checkpoints: &Checkpoints,
+) -> Result<Vec<Sentence>, Error> {
+    let sides: Vec<&Side> = corpus.sides().collect();
+    let progress = Progress::new(format!("Encoding {}", corpus.name), 0, Some(sides.len()));
+    let mut sentences = Vec::new();
+    for (index, sides) in sides.chunks(CHUNK).enumerate() {
+        let words: Vec<_> = sides.iter().map(|side| birole_tokens::spellings(&side.tokens, &language(side))).collect();
+        let name = format!("vectors-{}-{index}", corpus.name);
+        let vectors: Vec<Vec<f16>> = checkpoints.get(&name, key(&(&words, encoder.checksum(), LAYERS)), || {
+            let encoded = encode(encoder, sides, |side| vec![TokenRange::new(0, side.tokens.len())])?;
+            Ok(encoded
+                .iter()
+                .flat_map(|side| &side.sentences)
+                .map(|(_, sentence)| sentence.vectors().to_vec())
+                .collect())
+        })?;
+        let parts = sides.iter().zip(words).zip(vectors);
+        sentences.extend(parts.map(|((side, words), vectors)| Sentence::from_vectors(&language(side), words, vectors)));
+        progress.advance(sides.len());
+    }
+    Ok(sentences)
+}

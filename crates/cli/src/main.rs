@@ -1,0 +1,70 @@
+//! The `birole` command: it parses arguments, calls the library and prints.
+
+mod align;
+mod eval;
+mod flags;
+mod label;
+mod output;
+mod stream;
+mod train;
+
+use std::{io, num::NonZeroUsize, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+/// Finds who did what to whom (PropBank semantic roles) in a sentence and its translation at once, and links the two.
+#[derive(Parser)]
+#[command(
+    name = "birole",
+    version,
+    after_help = "Exit status: 0 done; 1 failed, or some records carry an error; 2 wrong usage."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find predicates and their arguments, and link those of a sentence and its translation
+    Label(label::Args),
+    /// Link the words of sentences and their translations
+    Align(align::Args),
+    Eval(eval::Args),
+    /// Train a model on labelled corpora
+    Train(train::TrainArgs),
+    /// Tune a model's decoder on labelled pairs
+    Tune(train::TuneArgs),
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    if let Some(threads) = cli.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+    }
+    match cli.command {
+        Command::Label(args) => label::run(args),
+        Command::Align(args) => align::run(args),
+        Command::Eval(args) => eval::run(args),
+        Command::Train(args) => train::train(args),
+        Command::Tune(args) => train::tune(args),
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader of our output has all that it wants.
+        Err(error)
+            if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("birole: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
