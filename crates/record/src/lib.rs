@@ -1,4 +1,4 @@
-//! The data that every stage shares: tokens, spans, roles, frames, pairs and the frame lexicon. No I/O.
+//! The data that every stage shares: tokens, trees, spans, roles, frames, pairs and the frame lexicon. No I/O.
 //!
 //! A [`Record`] serialises to one line of the product's JSON Lines format.
 
@@ -8,6 +8,7 @@ mod range;
 mod record;
 mod role;
 mod side;
+mod tree;
 
 pub use frame::{Argument, Candidate, Frame, Span};
 pub use lexicon::{Alias, Lexicon, NumberedRole, Roleset};
@@ -15,3 +16,4 @@ pub use range::{CharRange, TokenRange};
 pub use record::{Link, Pair, Record, WordLink};
 pub use role::{Role, RoleError};
 pub use side::{Side, Token};
+pub use tree::{Phrase, Tree};

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{CharRange, Frame, Span, TokenRange};
+use crate::{CharRange, Frame, Span, TokenRange, Tree};
 
 /// A word or punctuation mark.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -47,6 +47,9 @@ pub struct Side {
     pub text: String,
     /// The tokens in order; none while the text is raw.
     pub tokens: Vec<Token>,
+    /// Trees that the input gave, best first, other than the one that the tokens' own heads make.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub trees: Vec<Tree>,
     /// The frames, in text order.
     pub frames: Vec<Frame>,
 }
@@ -69,6 +72,14 @@ impl Side {
             start = end + 1;
         }
         side
+    }
+
+    /// The tree that the tokens' own tags, heads and relations make, if each has a relation.
+    pub fn dependencies(&self) -> Option<Tree> {
+        let relations = self.tokens.iter().map(|token| token.deprel.clone()).collect::<Option<Vec<_>>>()?;
+        let tags = self.tokens.iter().map(|token| token.upos.clone().unwrap_or_default()).collect();
+        let heads = self.tokens.iter().map(|token| token.head).collect();
+        (!relations.is_empty()).then_some(Tree::Dependencies { tags, heads, relations })
     }
 
     /// The span of `tokens`, or nothing if the range is empty or runs past the last token.

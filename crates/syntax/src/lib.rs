@@ -1,0 +1,1 @@
+//! Tags, k-best trees and head words.
