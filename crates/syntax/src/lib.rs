@@ -1,1 +1,5 @@
 //! Tags, k-best trees and head words.
+
+mod heads;
+
+pub use heads::phrase_heads;
