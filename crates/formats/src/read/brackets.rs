@@ -1,10 +1,11 @@
-//! The bracket columns that props and `.gold_conll` share: one for each predicate, with cells such as `(A0*` and `*)`.
+//! The bracket columns that props and `.gold_conll` share: one for each predicate, with cells such as `(A0*` and `*)`,
+//! and one for the tree, with cells such as `(S(NP*`.
 
 use std::ops::Range;
 
-use birole_record::{Argument, Frame, Role, Side, Span, TokenRange};
+use birole_record::{Argument, Frame, Role, Side, Span, TokenRange, Tree};
 
-use super::text::Line;
+use super::{phrases::TreeBuilder, text::Line};
 use crate::Error;
 
 /// One sentence's lines, cut into equally many cells.
@@ -69,18 +70,40 @@ impl<'a> Grid<'a> {
         Ok(frames)
     }
 
+    /// The tree in `column`, with the tags in column `tags`. A column that opens no bracket, such as all `-`, has none.
+    pub fn tree(&self, tags: usize, column: usize) -> Result<Option<Tree>, Error> {
+        if !self.column(column).any(|cell| cell.contains('(')) {
+            return Ok(None);
+        }
+        let mut tree = TreeBuilder::default();
+        for (row, cells) in self.rows.iter().enumerate() {
+            let (openers, closers) = brackets(cells[column])
+                .ok_or_else(|| self.fault(row, column, "is not a cell of a tree; write (S(NP*, * or *))"))?;
+            openers.for_each(|label| tree.open(label));
+            tree.token(cells[tags]);
+            for _ in closers {
+                if !tree.close() {
+                    return Err(self.fault(row, column, "closes nothing; open the phrase above it"));
+                }
+            }
+        }
+        match tree.unclosed() {
+            Some(row) => Err(self.fault(row, column, "opens a phrase that is never closed; end it with *)")),
+            None => Ok(Some(tree.finish())),
+        }
+    }
+
+    fn fault(&self, row: usize, column: usize, problem: &str) -> Error {
+        self.lines[row].place.malformed(format!("{:?} in column {} {problem}", self.rows[row][column], column + 1))
+    }
+
     /// A column's phrases in the order that they open. They may nest.
     fn phrases(&self, column: usize) -> Result<Vec<(Role, TokenRange)>, Error> {
         let (mut phrases, mut open) = (Vec::<(Role, TokenRange)>::new(), Vec::new());
         for (row, cell) in self.column(column).enumerate() {
-            let fault =
-                |problem| self.lines[row].place.malformed(format!("{cell:?} in column {} {problem}", column + 1));
+            let fault = |problem| self.fault(row, column, problem);
             let unreadable = || fault("is not a bracket cell; write (A0*, *, *) or (V*)");
-            let (openers, closers) = cell.split_once('*').ok_or_else(unreadable)?;
-            let (mut openers, mut closers) = (openers.split('('), closers.split(')'));
-            if openers.next() != Some("") || closers.next_back() != Some("") {
-                return Err(unreadable());
-            }
+            let (openers, closers) = brackets(cell).ok_or_else(unreadable)?;
             for name in openers {
                 open.push(phrases.len());
                 phrases.push((name.parse().map_err(|_| unreadable())?, TokenRange::new(row, row)));
@@ -101,4 +124,11 @@ impl<'a> Grid<'a> {
             None => Ok(phrases),
         }
     }
+}
+
+/// The names that a cell opens and closes. A closing bracket's name is most often empty.
+fn brackets(cell: &str) -> Option<(impl Iterator<Item = &str>, impl Iterator<Item = &str>)> {
+    let (openers, closers) = cell.split_once('*')?;
+    let (mut openers, mut closers) = (openers.split('('), closers.split(')'));
+    (openers.next() == Some("") && closers.next_back() == Some("")).then_some((openers, closers))
 }

@@ -12,6 +12,7 @@ use crate::{Error, format::SKELETON};
 
 const WORD: usize = 3;
 const TAG: usize = 4;
+const TREE: usize = 5;
 const LEMMA: usize = 6;
 const SENSE: usize = 7;
 
@@ -45,6 +46,7 @@ fn entry(block: &[Line]) -> Result<Entry, Error> {
     for (token, tag) in side.tokens.iter_mut().zip(grid.column(TAG)) {
         token.xpos = (tag != "-").then(|| tag.into());
     }
+    side.trees.extend(grid.tree(TAG, TREE)?);
 
     // The ninth column is a word sense in CoNLL-2012, and brackets in propbank-release.
     let conll_2012 = grid.width >= 12 && !grid.column(8).any(|cell| cell.contains('*'));

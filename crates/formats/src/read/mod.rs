@@ -9,6 +9,7 @@ mod jsonl_side;
 mod lines;
 mod offsets;
 mod pharaoh;
+mod phrases;
 mod props;
 mod text;
 mod tsv;
