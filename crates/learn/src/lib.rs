@@ -4,6 +4,7 @@
 //! [`Tape::backward`] can give the gradients.
 
 mod adam;
+mod course;
 mod layers;
 mod logistic;
 mod loss;
@@ -12,9 +13,13 @@ mod matrix;
 mod params;
 pub mod powell;
 mod segments;
+mod stack;
+pub mod sparse;
 mod tape;
+mod trainer;
 
 pub use adam::Adam;
+pub use course::Course;
 pub use layers::{Embedding, Linear};
 pub use logistic::Logistic;
 pub use loss::softmax;
@@ -22,7 +27,9 @@ pub use lstm::BiLstm;
 pub use matrix::{Matrix, Packed, View, add_scaled, dot};
 pub use params::{Gradients, Params};
 pub use segments::{Segment, Segmentation};
+pub use stack::{Stack, end_to_end};
 pub use tape::{Tape, Var};
+pub use trainer::{Learner, Trainer};
 
 /// The seeded generator behind every random choice in training.
 pub type Random = rand_pcg::Pcg64Mcg;

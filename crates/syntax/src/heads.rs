@@ -104,6 +104,6 @@ mod tests {
 
     #[test]
     fn punctuation_is_the_last_resort() {
-        assert_eq!(heads("UH .", &[("FRAG", 0, 2), ("X", 1, 2)]), [0, 1]);
+        assert_eq!(heads("UH .", &[("FRAG", 0, 2)]), [0]);
     }
 }

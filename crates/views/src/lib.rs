@@ -5,9 +5,8 @@
 
 mod predicates;
 mod rolesets;
-mod sentence;
 mod span;
 
+pub use birole_syntax::{LAYERS, Sentence};
 pub use predicates::{Predicates, is_verb};
-pub use sentence::{LAYERS, Sentence};
-pub use span::{Analysis, Course, Example, Predicate, Request, SpanLabeller, Trainer};
+pub use span::{Analysis, Example, Predicate, Request, SpanLabeller};

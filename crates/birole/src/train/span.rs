@@ -5,9 +5,9 @@
 
 use std::time::{Duration, Instant};
 
-use birole_learn::Random;
+use birole_learn::{Course, Random, Trainer};
 use birole_record::Lexicon;
-use birole_views::{Course, Example, SpanLabeller, Trainer};
+use birole_views::{Example, SpanLabeller};
 use rand::SeedableRng;
 
 use super::checkpoints::{Checkpoints, key};

@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use birole_learn::{Matrix, Params, Random, Segmentation, Tape};
+use birole_learn::{Matrix, Params, Random, Segmentation, Tape, end_to_end};
 use birole_record::{Candidate, Lexicon, Role, Token, TokenRange};
+use birole_syntax::Standardiser;
 use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
 use super::{
     Example,
-    network::{Network, Query, Sizes, end_to_end},
+    network::{Network, Query, Sizes},
 };
 use crate::{
     Predicates, Sentence, predicates,
     rolesets::{Rolesets, Senses},
-    sentence::Standardiser,
 };
 
 /// A role is learnt only if it is this common, or makes up a thousandth of a small corpus. Each costs time at each word.
@@ -82,7 +82,7 @@ impl SpanLabeller {
         };
         let (tags, relations) = (inventory(tag), inventory(relation));
         let senses = frames().filter(|(example, _)| has_rolesets(example.sentence)).filter_map(|(example, frame)| {
-            Some((&example.sentence.words[..], frame.predicate.tokens, frame.roleset.as_deref()?))
+            Some((example.sentence.words(), frame.predicate.tokens, frame.roleset.as_deref()?))
         });
         let rolesets = Rolesets::new(lexicon, senses);
 
@@ -106,7 +106,7 @@ impl SpanLabeller {
     /// Analyses each sentence. Where no predicates are given, those of kind `wanted` are found.
     pub fn analyse(&self, requests: &[Request<'_>], wanted: Predicates, floor: f32) -> Vec<Analysis> {
         let sentences: Vec<&Sentence> = requests.iter().map(|request| request.sentence).collect();
-        let rows = end_to_end(sentences.iter().map(|sentence| sentence.len()));
+        let rows = end_to_end(sentences.iter().map(|sentence| sentence.words().len()));
         let mut tape = Tape::new(&self.params);
         let trunk = self.network.read(&mut tape, &sentences);
         let classes = self.network.predicates.apply(&mut tape, trunk);
@@ -135,8 +135,8 @@ impl SpanLabeller {
 
     pub(super) fn query(&self, sentence: &Sentence, predicate: TokenRange) -> Query {
         let senses =
-            if has_rolesets(sentence) { self.rolesets.senses(&sentence.words, predicate) } else { Senses::default() };
-        Query::new(predicate, sentence.len(), senses)
+            if has_rolesets(sentence) { self.rolesets.senses(sentence.words(), predicate) } else { Senses::default() };
+        Query::new(predicate, sentence.words().len(), senses)
     }
 
     fn answer(&self, trunk: Matrix, queries: &[(usize, &Query)], floor: f32) -> Vec<Predicate> {

@@ -1,12 +1,12 @@
 //! A gold sentence as the network's right answers, and the loss against them.
 
-use birole_learn::{Segment, Tape, Var};
+use birole_learn::{Learner, Params, Segment, Tape, Var, end_to_end};
 use birole_record::{Frame, Side};
 
 use super::{
     SpanLabeller,
     labeller::{relation, tag},
-    network::{Query, end_to_end},
+    network::Query,
 };
 use crate::{Predicates, Sentence, predicates};
 
@@ -27,8 +27,8 @@ pub struct Example<'a> {
     pub marked: Predicates,
 }
 
-pub(super) struct Lesson<'a> {
-    pub(super) sentence: &'a Sentence,
+pub struct Lesson<'a> {
+    sentence: &'a Sentence,
     words: Vec<WordAnswer>,
     frames: Vec<FrameAnswer>,
 }
@@ -68,7 +68,7 @@ impl FrameAnswer {
 }
 
 impl<'a> Lesson<'a> {
-    pub(super) fn new(labeller: &SpanLabeller, Example { sentence, side, marked }: Example<'a>) -> Self {
+    fn new(labeller: &SpanLabeller, Example { sentence, side, marked }: Example<'a>) -> Self {
         let index = |names: &[String], name: Option<&str>| names.iter().position(|known| Some(known.as_str()) == name);
         let classes = predicates::right_classes(side, marked);
         let words = side.tokens.iter().zip(classes).enumerate().map(|(word, (token, predicate))| WordAnswer {
@@ -81,11 +81,31 @@ impl<'a> Lesson<'a> {
     }
 }
 
-/// Runs the network on `lessons` and puts all its losses on the tape.
-pub(super) fn examine(labeller: &SpanLabeller, tape: &mut Tape<'_>, lessons: &[&Lesson<'_>]) {
-    let trunk = labeller.network.read(tape, &lessons.iter().map(|lesson| lesson.sentence).collect::<Vec<_>>());
-    examine_words(labeller, tape, trunk, lessons);
-    examine_frames(labeller, tape, trunk, lessons);
+impl Learner for SpanLabeller {
+    type Example<'a> = Example<'a>;
+    type Lesson<'a> = Lesson<'a>;
+
+    fn params(&self) -> &Params {
+        &self.params
+    }
+
+    fn params_mut(&mut self) -> &mut Params {
+        &mut self.params
+    }
+
+    fn lesson<'a>(&self, example: Self::Example<'a>) -> Self::Lesson<'a> {
+        Lesson::new(self, example)
+    }
+
+    fn words(lesson: &Lesson<'_>) -> usize {
+        lesson.sentence.words().len()
+    }
+
+    fn examine(&self, tape: &mut Tape<'_>, lessons: &[&Lesson<'_>]) {
+        let trunk = self.network.read(tape, &lessons.iter().map(|lesson| lesson.sentence).collect::<Vec<_>>());
+        examine_words(self, tape, trunk, lessons);
+        examine_frames(self, tape, trunk, lessons);
+    }
 }
 
 fn examine_words(

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use birole_learn::{BiLstm, Embedding, Linear, Matrix, Params, Random, Segmentation, Tape, Var};
+use birole_learn::{BiLstm, Embedding, Linear, Matrix, Params, Random, Segmentation, Stack, Tape, Var};
 use birole_record::TokenRange;
+use birole_syntax::Standardiser;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Sentence, predicates,
     rolesets::{ROLE_FEATURES, Senses},
-    sentence::Standardiser,
 };
 
 const TRUNK_INPUT: usize = 256;
@@ -73,31 +73,6 @@ pub(super) struct Answers {
     pub(super) senses: Var,
 }
 
-/// BiLSTM layers, each after the first added to its input.
-#[derive(Clone, Serialize, Deserialize)]
-struct Stack(Vec<(Linear, BiLstm)>);
-
-impl Stack {
-    fn new(params: &mut Params, inputs: usize, hidden: usize, layers: usize, random: &mut Random) -> Self {
-        let layers = (0..layers).map(|layer| {
-            let lstm = BiLstm::new(params, hidden, random);
-            (Linear::new(params, if layer == 0 { inputs } else { lstm.outputs() }, lstm.gates(), random), lstm)
-        });
-        Self(layers.collect())
-    }
-
-    fn apply(&self, tape: &mut Tape<'_>, input: Var, lengths: &[usize]) -> Var {
-        let mut states = tape.dropout(input, DROPOUT);
-        for (layer, (linear, lstm)) in self.0.iter().enumerate() {
-            let gates = linear.apply(tape, states);
-            let output = lstm.apply(tape, gates, lengths);
-            let output = tape.dropout(output, DROPOUT);
-            states = if layer == 0 { output } else { tape.add(states, output) };
-        }
-        states
-    }
-}
-
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Network {
     standardiser: Standardiser,
@@ -150,7 +125,12 @@ impl Network {
         let vectors = tape.input(self.standardiser.rows(sentences));
         let vectors = tape.dropout(vectors, DROPOUT);
         let input = self.input.apply(tape, vectors);
-        self.trunk.apply(tape, input, &sentences.iter().map(|sentence| sentence.len()).collect::<Vec<_>>())
+        self.trunk.apply(
+            tape,
+            input,
+            &sentences.iter().map(|sentence| sentence.words().len()).collect::<Vec<_>>(),
+            DROPOUT,
+        )
     }
 
     /// Each word as a dependent and as a governor, after Dozat and Manning (2017).
@@ -206,7 +186,7 @@ impl Network {
         let input = tape.add(input, markers);
 
         let lengths: Vec<usize> = queries.iter().map(|(_, query)| query.window.len()).collect();
-        let states = self.branch.apply(tape, input, &lengths);
+        let states = self.branch.apply(tape, input, &lengths, DROPOUT);
         let branch_states = tape.gather(states, predicate_rows);
         let senses = self.score_senses(tape, [predicate_states, branch_states], queries);
         Answers { roles: self.roles.apply(tape, states), senses }
@@ -227,13 +207,4 @@ impl Network {
         let bars = tape.input(Matrix::from_vec(queries.len(), owners.len(), bars.collect()));
         tape.add(scores, bars)
     }
-}
-
-/// The rows of things with these lengths, laid end to end.
-pub(super) fn end_to_end(lengths: impl IntoIterator<Item = usize>) -> Vec<Range<usize>> {
-    let rows = lengths.into_iter().scan(0, |end, length| {
-        *end += length;
-        Some(*end - length..*end)
-    });
-    rows.collect()
 }

@@ -1,11 +1,10 @@
 //! The plan of one training run: every batch in order, and the learning rate at each. It is the same on every run,
 //! so a checkpoint need only keep how far it got.
 
-use birole_learn::Random;
 use rand::{SeedableRng, seq::SliceRandom};
 use rayon::prelude::*;
 
-use super::{Example, SpanLabeller, lesson::Lesson};
+use crate::{Learner, Random};
 
 const BATCH_WORDS: usize = 600;
 /// Sentences are sorted by length within runs of this many, since an LSTM is fastest on sequences of one length.
@@ -14,17 +13,18 @@ const SORTED_RUN: usize = 512;
 const WARM_UP: f32 = 0.05;
 
 /// Batches of examples.
-pub struct Course<'a> {
-    lessons: Vec<Lesson<'a>>,
+pub struct Course<'a, L: Learner> {
+    lessons: Vec<L::Lesson<'a>>,
     batches: Vec<Vec<usize>>,
     peak_rate: f32,
 }
 
-impl<'a> Course<'a> {
+impl<'a, L: Learner> Course<'a, L> {
     /// Each epoch lists indices into `examples`, which are shuffled here.
-    pub fn new(labeller: &SpanLabeller, examples: &[Example<'a>], epochs: Vec<Vec<usize>>, peak_rate: f32) -> Self {
+    pub fn new(learner: &L, examples: &[L::Example<'a>], epochs: Vec<Vec<usize>>, peak_rate: f32) -> Self {
         let mut random = Random::seed_from_u64(1);
-        let length = |index: &usize| examples[*index].sentence.len();
+        let lessons: Vec<_> = examples.par_iter().map(|&example| learner.lesson(example)).collect();
+        let length = |index: &usize| L::words(&lessons[*index]);
         let mut batches: Vec<Vec<usize>> = Vec::new();
         for mut epoch in epochs {
             epoch.shuffle(&mut random);
@@ -42,11 +42,7 @@ impl<'a> Course<'a> {
             batches.extend((!batch.is_empty()).then_some(batch));
             batches[first..].shuffle(&mut random);
         }
-        Self {
-            lessons: examples.par_iter().map(|&example| Lesson::new(labeller, example)).collect(),
-            batches,
-            peak_rate,
-        }
+        Self { lessons, batches, peak_rate }
     }
 
     /// How many steps it takes.
@@ -54,11 +50,11 @@ impl<'a> Course<'a> {
         self.batches.len()
     }
 
-    pub(super) fn batch(&self, step: usize) -> Option<Vec<&Lesson<'a>>> {
+    pub(crate) fn batch(&self, step: usize) -> Option<Vec<&L::Lesson<'a>>> {
         Some(self.batches.get(step)?.iter().map(|&index| &self.lessons[index]).collect())
     }
 
-    pub(super) fn rate(&self, step: usize) -> f32 {
+    pub(crate) fn rate(&self, step: usize) -> f32 {
         let done = (step as f32 + 0.5) / self.steps() as f32;
         self.peak_rate * (done / WARM_UP).min((1.0 - done) / (1.0 - WARM_UP))
     }

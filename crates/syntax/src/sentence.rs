@@ -1,17 +1,18 @@
-//! A sentence as the neural labeller takes it: its words, each with one vector.
+//! A sentence as the networks take it: its words, each with one vector.
 
 use birole_learn::{Matrix, add_scaled};
 use half::{f16, slice::HalfFloatSliceExt, vec::HalfFloatVecExt};
 use serde::{Deserialize, Serialize};
 
-/// The encoder layers that the labeller reads, counted from 1.
+/// The encoder layers that the networks read, counted from 1.
 pub const LAYERS: [usize; 2] = [5, 8];
 
 /// Words and their vectors.
 #[derive(Clone, Debug)]
 pub struct Sentence {
-    pub(crate) lang: String,
-    pub(crate) words: Vec<String>,
+    /// Its language's code.
+    pub lang: String,
+    words: Vec<String>,
     /// For each word, the mean of its subwords at each layer. Half precision, since training holds whole corpora.
     vectors: Vec<f16>,
 }
@@ -43,21 +44,23 @@ impl Sentence {
         &self.vectors
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.words.len()
+    /// Its words.
+    pub fn words(&self) -> &[String] {
+        &self.words
     }
 }
 
 /// Gives each dimension mean 0 and variance 1. A few of the encoder's dimensions would else drown the rest.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Standardiser {
+pub struct Standardiser {
     means: Vec<f32>,
     scales: Vec<f32>,
 }
 
 impl Standardiser {
-    pub(crate) fn fit(sentences: &[&Sentence]) -> Self {
-        let words: usize = sentences.iter().map(|sentence| sentence.len()).sum();
+    /// Measures the vectors of `sentences`.
+    pub fn fit(sentences: &[&Sentence]) -> Self {
+        let words: usize = sentences.iter().map(|sentence| sentence.words.len()).sum();
         let width = sentences.iter().map(|sentence| sentence.vectors.len()).sum::<usize>() / words.max(1);
         let mut sums = vec![(0.0, 0.0); width];
         for vector in sentences.iter().flat_map(|sentence| sentence.vectors.chunks(width.max(1))) {
@@ -72,13 +75,14 @@ impl Standardiser {
         Self { means, scales }
     }
 
-    pub(crate) fn width(&self) -> usize {
+    /// How many values a word has.
+    pub fn width(&self) -> usize {
         self.means.len()
     }
 
     /// A row for each word of each sentence.
-    pub(crate) fn rows(&self, sentences: &[&Sentence]) -> Matrix {
-        let mut rows = Matrix::zeros(sentences.iter().map(|sentence| sentence.len()).sum(), self.width());
+    pub fn rows(&self, sentences: &[&Sentence]) -> Matrix {
+        let mut rows = Matrix::zeros(sentences.iter().map(|sentence| sentence.words.len()).sum(), self.width());
         let vectors = sentences.iter().flat_map(|sentence| sentence.vectors.chunks_exact(self.width()));
         for (row, vector) in rows.data_mut().chunks_exact_mut(self.width()).zip(vectors) {
             vector.convert_to_f32_slice(row);

@@ -1,0 +1,98 @@
+//! Takes a network through a course, a step at a time, with each batch shared among the threads.
+
+use rand::SeedableRng;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{Adam, Course, Gradients, Matrix, Params, Random, Tape};
+
+const WEIGHT_DECAY: f32 = 0.01;
+/// More shares of a batch would each be too small to multiply efficiently.
+const MAX_SHARES: usize = 8;
+
+/// A network that learns from sentences.
+pub trait Learner: Clone + Sync {
+    /// A sentence with its gold analysis.
+    type Example<'a>: Copy + Sync;
+    /// An example as the network's right answers.
+    type Lesson<'a>: Send + Sync;
+
+    /// Its weights.
+    fn params(&self) -> &Params;
+    /// Its weights, to change.
+    fn params_mut(&mut self) -> &mut Params;
+    /// Works out the right answers, once for a whole course.
+    fn lesson<'a>(&self, example: Self::Example<'a>) -> Self::Lesson<'a>;
+    /// The length of a lesson's sentence.
+    fn words(lesson: &Self::Lesson<'_>) -> usize;
+    /// Runs on `lessons` and puts all its losses on the tape.
+    fn examine(&self, tape: &mut Tape<'_>, lessons: &[&Self::Lesson<'_>]);
+}
+
+/// A network in training. It serialises as a checkpoint, at full precision.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(from = "Checkpoint<L>", into = "Checkpoint<L>")]
+pub struct Trainer<L: Learner> {
+    learner: L,
+    adam: Adam,
+    done: usize,
+    /// One for each share of a batch, kept between steps to save allocating them.
+    gradients: Vec<Gradients>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Checkpoint<L> {
+    learner: L,
+    exact_params: Vec<Matrix>,
+    adam: Adam,
+    done: usize,
+}
+
+impl<L: Learner> From<Trainer<L>> for Checkpoint<L> {
+    fn from(Trainer { learner, adam, done, .. }: Trainer<L>) -> Self {
+        Self { exact_params: learner.params().values().cloned().collect(), learner, adam, done }
+    }
+}
+
+impl<L: Learner> From<Checkpoint<L>> for Trainer<L> {
+    fn from(Checkpoint { mut learner, exact_params, adam, done }: Checkpoint<L>) -> Self {
+        *learner.params_mut() = exact_params.into_iter().collect();
+        Self { learner, adam, done, gradients: Vec::new() }
+    }
+}
+
+impl<L: Learner> Trainer<L> {
+    /// Starts from `learner`'s weights.
+    pub fn new(learner: L) -> Self {
+        Self { adam: Adam::new(learner.params(), WEIGHT_DECAY), learner, done: 0, gradients: Vec::new() }
+    }
+
+    /// How many steps it has taken.
+    pub fn done(&self) -> usize {
+        self.done
+    }
+
+    /// Learns from the course's next batch and returns its loss for each word, or nothing at the course's end.
+    pub fn step(&mut self, course: &Course<'_, L>) -> Option<f32> {
+        let batch = course.batch(self.done)?;
+        let (learner, shares) = (&self.learner, rayon::current_num_threads().min(MAX_SHARES));
+        self.gradients.resize_with(shares, || Gradients::new(learner.params()));
+        let losses = self.gradients.par_iter_mut().take(batch.len()).enumerate().map(|(share, gradients)| {
+            let mut tape =
+                Tape::training(learner.params(), Random::seed_from_u64((self.done * MAX_SHARES + share) as u64));
+            learner.examine(&mut tape, &batch.iter().skip(share).step_by(shares).copied().collect::<Vec<_>>());
+            tape.backward(gradients)
+        });
+        let loss: f32 = losses.sum();
+        let (sum, others) = self.gradients.split_first_mut()?;
+        sum.absorb(others);
+        self.adam.step(self.learner.params_mut(), sum, course.rate(self.done));
+        self.done += 1;
+        Some(loss / batch.iter().map(|lesson| L::words(lesson)).sum::<usize>() as f32)
+    }
+
+    /// The network as trained so far.
+    pub fn finish(self) -> L {
+        self.learner
+    }
+}
