@@ -48,6 +48,17 @@ fn row_wise_steps() {
 }
 
 #[test]
+fn spreading_values_along_their_rows() {
+    let mut params = Params::default();
+    let values = Embedding::new(&mut params, 4, 3, 1.0, &mut random());
+    check(&params, |tape| {
+        let values = values.lookup(tape, 0..4);
+        let scores = tape.spread(values, 5, |row, column| row.abs_diff(column).min(2));
+        tape.classify(scores, 1.0, |row, class| class == row + 1);
+    });
+}
+
+#[test]
 fn a_bilstm_over_sequences_of_unequal_length() {
     let (mut params, mut random) = (Params::default(), random());
     let lstm = BiLstm::new(&mut params, 3, &mut random);

@@ -84,7 +84,7 @@ impl<'p> Tape<'p> {
     }
 
     /// Adds a term to the loss, with its gradient with respect to `var`.
-    pub(crate) fn add_loss(&mut self, loss: f32, var: Var, gradient: Matrix) {
+    pub fn add_loss(&mut self, loss: f32, var: Var, gradient: Matrix) {
         self.loss += loss;
         self.loss_gradients.push((var, gradient));
     }
@@ -116,6 +116,18 @@ impl<'p> Tape<'p> {
         self.push(self.value(x).gather(&rows), move |backward, gradient| {
             let sum = backward.gradient(x);
             rows.iter().enumerate().for_each(|(from, &to)| add_scaled(sum.row_mut(to), 1.0, gradient.row(from)));
+        })
+    }
+
+    /// A matrix `width` wide, each of whose values comes from the same row of `x`, at `source(row, column)`.
+    pub fn spread(&mut self, x: Var, width: usize, source: impl Fn(usize, usize) -> usize + 'p) -> Var {
+        let values = self.value(x);
+        let rows = values.rows();
+        let cells = move || (0..rows).flat_map(move |row| (0..width).map(move |column| (row, column)));
+        let spread = cells().map(|(row, column)| values.row(row)[source(row, column)]).collect();
+        self.push(Matrix::from_vec(rows, width, spread), move |backward, gradient| {
+            let sum = backward.gradient(x);
+            cells().for_each(|(row, column)| sum.row_mut(row)[source(row, column)] += gradient.row(row)[column]);
         })
     }
 

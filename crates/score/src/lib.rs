@@ -19,6 +19,7 @@ mod matching;
 mod pairs;
 mod scorer;
 mod scores;
+mod trees;
 mod word_links;
 
 pub use arguments::count_arguments;
@@ -26,4 +27,5 @@ pub use bootstrap::{Bootstrap, Difference};
 pub use counts::{Accuracy, Counts};
 pub use scorer::{Pairing, Scorer};
 pub use scores::{Scores, SideScores};
+pub use trees::{Attachments, count_attachments, count_brackets};
 pub use word_links::{WordLinkCounts, count_word_links};

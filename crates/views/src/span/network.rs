@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use birole_learn::{BiLstm, Embedding, Linear, Matrix, Params, Random, Segmentation, Stack, Tape, Var};
+use birole_learn::{Embedding, Linear, Matrix, Params, Random, Segmentation, Stack, Tape, Var};
 use birole_record::TokenRange;
 use birole_syntax::Standardiser;
 use serde::{Deserialize, Serialize};
