@@ -1,23 +1,23 @@
-//! The paper's four models, each stated as a program for the one search.
-
-use birole_record::Candidate;
+//! Koomen's program and Zhuang's four models, each stated as a program for the one search.
 
 use crate::{
-    CAP, Constraints, Inference, Weights,
+    CAP, Constraints, Inference, Offer, Rules, Weights,
     linking::Links,
-    program::{FORBIDDEN, Offer, Program, Set, gain, members},
+    program::{Entrants, FORBIDDEN, Program, Set, gain, members},
     search::search,
     shortlist::likeliest_first,
+    side::{self, Need},
 };
 
 /// The candidates of a pair of predicates.
 #[derive(Clone, Copy, Debug)]
 pub struct Instance<'a> {
     /// The source predicate's candidates.
-    pub source: &'a [Candidate],
+    pub source: &'a Offer,
     /// The target predicate's candidates.
-    pub target: &'a [Candidate],
-    /// pa, the probability that source candidate `i` is linked to target candidate `k`, at `i * target.len() + k`.
+    pub target: &'a Offer,
+    /// pa, the probability that source candidate `i` is linked to target candidate `k`, row by row: at `i * n + k`
+    /// if the target has `n` candidates.
     pub link_scores: &'a [f32],
 }
 
@@ -37,18 +37,26 @@ pub struct Solution {
     pub exact: bool,
 }
 
-/// SrcCmb and TrgCmb (equations 2 to 5): the consistent candidates with the greatest sum of score less `threshold`, as
-/// indices in text order. Of more than [`CAP`] candidates over the threshold, the likeliest are weighed.
-pub fn decode_one(candidates: &[Candidate], threshold: f64) -> Vec<usize> {
-    choose_alone(candidates, threshold, &mut Effort::default())
+/// The candidates that meet `rules` and have the greatest sum of [margin](Offer::margin) less `threshold`, as indices in
+/// text order. Of more than [`CAP`] that could help, the likeliest are weighed.
+///
+/// This is SrcCmb and TrgCmb (equations 2 to 5) and, with a threshold of 0, Koomen's program.
+pub fn decode_one(offer: &Offer, rules: Rules, threshold: f64) -> Vec<usize> {
+    choose_alone(offer, rules, threshold, &mut Effort::default())
 }
 
 /// The best arguments and links for a pair of predicates.
 ///
 /// # Panics
 /// If `link_scores` does not hold one score for each pair of candidates.
-pub fn decode_pair(instance: &Instance, inference: Inference, constraints: Constraints, weights: &Weights) -> Solution {
-    decode_counting(instance, inference, constraints, weights, &mut Effort::default())
+pub fn decode_pair(
+    instance: &Instance,
+    inference: Inference,
+    constraints: Constraints,
+    rules: Rules,
+    weights: &Weights,
+) -> Solution {
+    decode_counting(instance, inference, constraints, rules, weights, &mut Effort::default())
 }
 
 /// What a decoding took, and whether it met a limit.
@@ -62,12 +70,14 @@ pub(crate) fn decode_counting(
     instance: &Instance,
     inference: Inference,
     constraints: Constraints,
+    rules: Rules,
     weights: &Weights,
     effort: &mut Effort,
 ) -> Solution {
     let &Instance { source, target, link_scores } = instance;
-    assert_eq!(link_scores.len(), source.len() * target.len(), "one link score for each pair of candidates");
-    let margin = |i: usize, k: usize| f64::from(link_scores[i * target.len() + k]) - weights.link_threshold;
+    let width = target.candidates.len();
+    assert_eq!(link_scores.len(), source.candidates.len() * width, "one link score for each pair of candidates");
+    let margin = |i: usize, k: usize| f64::from(link_scores[i * width + k]) - weights.link_threshold;
     let link_term = |i, k| weights.link_weight * margin(i, k); // Equation 10, weighted as in 1.
     let (penalty, penalty_term) = match inference {
         Inference::JointHard if constraints.complete_links => (FORBIDDEN, 0.0),
@@ -77,47 +87,72 @@ pub(crate) fn decode_counting(
         }
         _ => (0, 0.0),
     };
-    let offers = [
-        Offer { candidates: source, indices: &[], threshold: weights.source_threshold, weight: 1.0 },
-        Offer { candidates: target, indices: &[], threshold: weights.target_threshold, weight: weights.target_weight },
+    let sides = [
+        Entrants { offer: source, indices: &[], rules, threshold: weights.source_threshold, weight: 1.0 },
+        Entrants {
+            offer: target,
+            indices: &[],
+            rules,
+            threshold: weights.target_threshold,
+            weight: weights.target_weight,
+        },
     ];
-    let indices = offers.each_ref().map(|offer| match inference {
-        Inference::Separate => choose_alone(offer.candidates, offer.threshold, effort),
-        _ => admit(offer.candidates, |index| offer.term(index).is_finite(), effort),
+    let indices = sides.each_ref().map(|side| match inference {
+        Inference::Separate => choose_alone(side.offer, rules, side.threshold, effort),
+        _ => admit(side, |_| true, effort),
     });
-    let offers = [0, 1].map(|side| Offer { indices: &indices[side], ..offers[side] });
+    let sides = [0, 1].map(|side| Entrants { indices: &indices[side], ..sides[side] });
 
     let (program, chosen, links);
     if inference == Inference::Separate {
-        program = Program::new(offers.each_ref(), margin, 0, constraints.most_links());
+        program = Program::new(&sides, margin, 0, constraints.most_links());
         chosen = program.nodes();
         links = Links::best(&program, chosen, &mut effort.steps);
     } else {
-        program = Program::new(offers.each_ref(), link_term, penalty, constraints.most_links());
+        program = Program::new(&sides, link_term, penalty, constraints.most_links());
         (chosen, links) = solve(&program, effort);
     }
 
     let unlinked = members(chosen).filter(|&node| links.partners[node] == 0).count();
-    let [source, target] = [0, 1].map(|side| program.indices(side, chosen));
-    let links = links.indices(&program);
-    let objective = source.iter().map(|&i| offers[0].term(i)).sum::<f64>()
-        + target.iter().map(|&k| offers[1].term(k)).sum::<f64>()
+    let mut links = links.indices(&program);
+    if !rules.no_overlap {
+        links.sort_by_key(|&(i, k)| (source.candidates[i].tokens, target.candidates[k].tokens));
+    }
+    let [source, target] = [0, 1].map(|side| in_text_order(program.indices(side, chosen), &sides[side]));
+    let objective = source.iter().map(|&i| sides[0].term(i)).sum::<f64>()
+        + target.iter().map(|&k| sides[1].term(k)).sum::<f64>()
         + links.iter().map(|&(i, k)| link_term(i, k)).sum::<f64>()
         - penalty_term * unlinked as f64;
     Solution { source, target, links, objective, exact: !effort.limited }
 }
 
-fn choose_alone(candidates: &[Candidate], threshold: f64, effort: &mut Effort) -> Vec<usize> {
-    let offer = Offer { candidates, indices: &[], threshold, weight: 1.0 };
-    let indices = admit(candidates, |index| offer.term(index).is_finite() && offer.term(index) > 0.0, effort);
-    let program = Program::new([&Offer { indices: &indices, ..offer }, &Offer::NOTHING], |_, _| 0.0, 0, 0);
-    program.indices(0, solve(&program, effort).0)
+fn choose_alone(offer: &Offer, rules: Rules, threshold: f64, effort: &mut Effort) -> Vec<usize> {
+    let nobody = Entrants { offer, indices: &[], rules, threshold, weight: 1.0 };
+    let mut needs = Vec::new();
+    if side::has_needs(rules) {
+        needs.extend(offer.candidates.iter().filter_map(|candidate| Need::of(candidate, offer.predicate, rules)));
+    }
+    // A candidate that loses is still worth choosing if one that gains more needs it.
+    let helps = |index| nobody.term(index) > 0.0 || needs.iter().any(|need| need.is_met_by(&offer.candidates[index]));
+    let indices = admit(&nobody, helps, effort);
+    let program = Program::new(&[Entrants { indices: &indices, ..nobody }, nobody], |_, _| 0.0, 0, 0);
+    in_text_order(program.indices(0, solve(&program, effort).0), &nobody)
 }
 
-/// The indices of the candidates that are `usable`, cut to the likeliest [`CAP`].
-fn admit(candidates: &[Candidate], usable: impl Fn(usize) -> bool, effort: &mut Effort) -> Vec<usize> {
+/// A program orders spans by their ends, which is text order unless they overlap.
+fn in_text_order(mut chosen: Vec<usize>, side: &Entrants) -> Vec<usize> {
+    if !side.rules.no_overlap {
+        chosen.sort_by_key(|&index| side.offer.candidates[index].tokens);
+    }
+    chosen
+}
+
+/// The indices of the legal candidates that are `wanted`, cut to the likeliest [`CAP`].
+fn admit(side: &Entrants, wanted: impl Fn(usize) -> bool, effort: &mut Effort) -> Vec<usize> {
+    let candidates = &side.offer.candidates;
+    let legal = |index| side.term(index).is_finite() && side::is_legal(&candidates[index], side.offer, side.rules);
     let mut indices = Vec::with_capacity(candidates.len());
-    indices.extend((0..candidates.len()).filter(|&index| usable(index)));
+    indices.extend((0..candidates.len()).filter(|&index| wanted(index) && legal(index)));
     if indices.len() > CAP {
         indices.sort_by(|&a, &b| likeliest_first(&candidates[a], &candidates[b]));
         indices.truncate(CAP);

@@ -1,8 +1,9 @@
 //! Picks the best consistent arguments for a predicate, or for a pair of predicates and the links between them.
 //!
 //! The programs are those of Zhuang and Zong (2010), "Joint Inference for Bilingual Semantic Role Labeling", whose
-//! equation numbers are used throughout. Tuning solves millions of them, so they go to a branch and bound of their own
-//! and not to a general solver.
+//! equation numbers are used throughout, and of Koomen, Punyakanok, Roth and Yih (2005), "Generalized Inference with
+//! Multiple Semantic Role Labeling Systems". They differ only in how an [`Offer`] is [merged](merge()) and in their
+//! [`Rules`]. Tuning solves millions of them, so they go to a branch and bound of their own and not to a general solver.
 //!
 //! # Limits
 //! A search weighs at most [`CAP`] candidates a side and stops after [`STEP_BUDGET`] steps, each of order `CAP`
@@ -11,12 +12,13 @@
 //! term is not a finite number is never chosen.
 //!
 //! ```
-//! use birole_decode::{Constraints, Inference, Instance, Weights, decode_pair};
+//! use birole_decode::{Constraints, Inference, Instance, Offer, Rules, Weights, decode_pair};
 //! use birole_record::{Candidate, TokenRange};
 //!
 //! let agent = |end, score| Candidate { role: "ARG0".parse().unwrap(), tokens: TokenRange::new(0, end), score };
-//! let instance =
-//!     Instance { source: &[agent(1, 0.5), agent(3, 0.4)], target: &[agent(2, 0.9)], link_scores: &[0.1, 0.9] };
+//! let source = Offer::single(vec![agent(1, 0.5), agent(3, 0.4)], TokenRange::new(3, 4));
+//! let target = Offer::single(vec![agent(2, 0.9)], TokenRange::new(2, 3));
+//! let instance = Instance { source: &source, target: &target, link_scores: &[0.1, 0.9] };
 //! let weights = Weights {
 //!     source_threshold: 0.2,
 //!     target_threshold: 0.2,
@@ -25,7 +27,7 @@
 //!     link_weight: 1.0,
 //!     unlinked_penalty: 0.1,
 //! };
-//! let source = |inference| decode_pair(&instance, inference, Constraints::default(), &weights).source;
+//! let source = |inference| decode_pair(&instance, inference, Constraints::default(), Rules::zhuang(), &weights).source;
 //! assert_eq!(source(Inference::Separate), [0]);
 //! assert_eq!(source(Inference::Joint), [1], "the translation vouches for the runner-up");
 //! ```
@@ -33,7 +35,10 @@
 mod bound;
 mod decode;
 mod linking;
+mod merge;
+mod offer;
 mod program;
+mod rules;
 mod search;
 mod settings;
 mod shortlist;
@@ -42,6 +47,9 @@ mod side;
 mod tests;
 
 pub use decode::{Instance, Solution, decode_one, decode_pair};
+pub use merge::{Evidence, Merge, MergeError, RoleFrequencies, merge, merge_evidence};
+pub use offer::Offer;
+pub use rules::{Rule, RuleError, Rules};
 pub use search::STEP_BUDGET;
 pub use settings::{Constraints, Inference, InferenceError, Weights};
 pub use shortlist::{CAP, FLOOR, shortlist};

@@ -90,7 +90,7 @@ impl Links {
         self.partners[b] ^= 1 << a;
     }
 
-    /// The links as source and target candidate indices, in text order.
+    /// The links as source and target candidate indices.
     pub fn indices(&self, program: &Program) -> Vec<(usize, usize)> {
         members(program.sides[0])
             .flat_map(|source| members(self.partners[source]).map(move |target| (source, target)))

@@ -3,9 +3,10 @@
 
 use std::{cmp::Reverse, iter};
 
-use birole_record::Candidate;
-
-use crate::{CAP, side};
+use crate::{
+    CAP, Offer, Rules,
+    side::{self, Need},
+};
 
 /// The most nodes that a program has.
 pub(crate) const NODES: usize = 2 * CAP;
@@ -34,20 +35,20 @@ pub(crate) fn members(mut set: Set) -> impl Iterator<Item = usize> {
 }
 
 /// The candidates of one side that enter a program.
-pub(crate) struct Offer<'a> {
-    pub candidates: &'a [Candidate],
-    /// At most [`CAP`] indices into `candidates`.
+#[derive(Clone, Copy)]
+pub(crate) struct Entrants<'a> {
+    pub offer: &'a Offer,
+    /// At most [`CAP`] indices of the offer's legal candidates.
     pub indices: &'a [usize],
+    pub rules: Rules,
     pub threshold: f64,
     pub weight: f64,
 }
 
-impl Offer<'_> {
-    pub const NOTHING: Self = Self { candidates: &[], indices: &[], threshold: 0.0, weight: 0.0 };
-
-    /// A candidate's term in equation 2, or its weighted term in 6.
+impl Entrants<'_> {
+    /// A candidate's term in equation 2 or in Koomen's objective, or its weighted term in 6.
     pub fn term(&self, index: usize) -> f64 {
-        self.weight * (f64::from(self.candidates[index].score) - self.threshold)
+        self.weight * (self.offer.margin(index) - self.threshold)
     }
 }
 
@@ -67,6 +68,9 @@ pub(crate) struct Program {
     pub gains: [Gain; NODES],
     /// The nodes that each node rules out.
     pub conflicts: [Set; NODES],
+    /// The nodes that can be chosen only together with one of their `supports`.
+    needy: Set,
+    supports: [Set; NODES],
     pub penalty: Gain,
     pub most_links: u32,
     edges: Vec<Edge>,
@@ -75,38 +79,49 @@ pub(crate) struct Program {
 
 impl Program {
     /// `link_term` is the objective's term for a link between a source and a target candidate, given by index.
-    pub fn new(offers: [&Offer; 2], link_term: impl Fn(usize, usize) -> f64, penalty: Gain, most_links: u32) -> Self {
+    pub fn new(sides: &[Entrants; 2], link_term: impl Fn(usize, usize) -> f64, penalty: Gain, most_links: u32) -> Self {
         let mut program = Self {
             sides: [0; 2],
             index: [0; NODES],
             gains: [0; NODES],
             conflicts: [0; NODES],
+            needy: 0,
+            supports: [0; NODES],
             penalty,
             most_links,
-            edges: Vec::with_capacity(2 * offers[0].indices.len() * offers[1].indices.len()),
+            edges: Vec::with_capacity(2 * sides[0].indices.len() * sides[1].indices.len()),
             first_edge: [0; NODES + 1],
         };
-        program.add_side(0, offers[0]);
-        program.add_side(1, offers[1]);
+        program.add_side(0, &sides[0]);
+        program.add_side(1, &sides[1]);
         program.add_edges(link_term);
         program
     }
 
-    /// Numbers the nodes by where their spans end, which the bound needs to be tight. Chosen spans do not overlap, so
-    /// for them that is text order.
-    fn add_side(&mut self, side: usize, offer: &Offer) {
+    /// Numbers the nodes by where their spans end, which the bound needs to be tight.
+    fn add_side(&mut self, side: usize, entrants: &Entrants) {
+        let &Entrants { offer, rules, .. } = entrants;
         let first = self.nodes().count_ones() as usize;
-        let indices = &mut self.index[first..first + offer.indices.len()];
-        indices.copy_from_slice(offer.indices);
+        let indices = &mut self.index[first..first + entrants.indices.len()];
+        indices.copy_from_slice(entrants.indices);
         indices.sort_by_key(|&index| {
             let candidate = &offer.candidates[index];
             (candidate.tokens.end, candidate.tokens.start, &candidate.role)
         });
         for (node, &index) in (first..).zip(&*indices) {
             self.sides[side] |= 1 << node;
-            self.gains[node] = gain(offer.term(index));
+            self.gains[node] = gain(entrants.term(index));
         }
-        side::fill_conflicts(indices.iter().map(|&index| &offer.candidates[index]), first, &mut self.conflicts);
+        let candidates = indices.iter().map(|&index| &offer.candidates[index]);
+        side::fill_conflicts(candidates.clone(), rules, first, &mut self.conflicts);
+        if side::has_needs(rules) {
+            for (node, candidate) in (first..).zip(candidates.clone()) {
+                let Some(need) = Need::of(candidate, offer.predicate, rules) else { continue };
+                let supports = (first..).zip(candidates.clone()).filter(|(_, other)| need.is_met_by(other));
+                self.supports[node] = supports.fold(0, |set: Set, (other, _)| set | 1 << other);
+                self.needy |= 1 << node;
+            }
+        }
     }
 
     fn add_edges(&mut self, link_term: impl Fn(usize, usize) -> f64) {
@@ -127,6 +142,16 @@ impl Program {
 
     pub fn nodes(&self) -> Set {
         self.sides[0] | self.sides[1]
+    }
+
+    /// The nodes of `set` that need a support and have none in it.
+    pub fn unsupported(&self, set: Set) -> Set {
+        members(set & self.needy).filter(|&node| self.supports[node] & set == 0).fold(0, |lot, node| lot | 1 << node)
+    }
+
+    /// The nodes that could give the first unsupported node of `chosen` its support, if there is such a node.
+    pub fn wanted_by(&self, chosen: Set) -> Option<Set> {
+        members(self.unsupported(chosen)).next().map(|node| self.supports[node])
     }
 
     /// The links worth weighing from `node` to the nodes of `among`, best first.

@@ -38,12 +38,18 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Tries the ways to add nodes of `open` to `chosen`.
-    fn complete(&mut self, chosen: Set, open: Set) {
+    fn complete(&mut self, chosen: Set, mut open: Set) {
         if self.best.steps >= STEP_BUDGET {
             self.best.exact = false;
             return;
         }
         self.best.steps += 1;
+        while let hopeless @ 1.. = self.program.unsupported(chosen | open) {
+            if hopeless & chosen != 0 {
+                return;
+            }
+            open &= !hopeless;
+        }
         let slack = self.bound.of(chosen, open) - self.best.gain;
         if slack <= 0 {
             return;
@@ -51,11 +57,18 @@ impl Search<'_> {
         let values = &self.bound.values;
         // The bound leaves out nodes of negative value, so choosing one would lower it by that much.
         let open = members(open).filter(|&node| slack + values[node] > 0).fold(0, |set: Set, node| set | 1 << node);
-        let Some(node) = members(open).min_by_key(|&node| -values[node]) else { return self.link(chosen) };
+        // The bound knows nothing of supports, so one that is lacking is settled first.
+        let wanted = self.program.wanted_by(chosen);
+        let Some(node) = members(open & wanted.unwrap_or(open)).min_by_key(|&node| -values[node]) else {
+            if wanted.is_none() {
+                self.link(chosen);
+            }
+            return;
+        };
         let rest = open & !(1 << node);
         let with = (chosen | 1 << node, rest & !self.program.conflicts[node]);
         let without = (chosen, rest);
-        for (chosen, open) in if values[node] > 0 { [with, without] } else { [without, with] } {
+        for (chosen, open) in if values[node] > 0 || wanted.is_some() { [with, without] } else { [without, with] } {
             self.complete(chosen, open);
         }
     }

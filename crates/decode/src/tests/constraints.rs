@@ -1,7 +1,6 @@
 //! For each constraint, a small case whose answer would differ without it.
 
 use super::*;
-use crate::decode_one;
 
 const PLAIN: Weights = Weights {
     source_threshold: 0.2,
@@ -17,27 +16,27 @@ const BOTH: Constraints = Constraints { link_limit: true, complete_links: true }
 fn case(source: &[f32], target: &[f32], link_scores: &[f32]) -> Case {
     let [source, target] = [source, target]
         .map(|scores| scores.iter().enumerate().map(|(at, &score)| candidate("AM-TMP", at..at + 1, score)).collect());
-    Case { source, target, link_scores: link_scores.into(), weights: PLAIN }
+    Case::new(source, target, link_scores.into(), PLAIN)
 }
 
 #[test]
 fn a_span_has_one_role() {
     // An empty span overlaps nothing, so there this constraint stands alone.
     for span in [0..2, 2..2] {
-        assert_eq!(decode_one(&[candidate("A0", span.clone(), 0.4), candidate("A1", span, 0.5)], 0.2), [1]);
+        assert_eq!(decode_plainly(&[candidate("A0", span.clone(), 0.4), candidate("A1", span, 0.5)], 0.2), [1]);
     }
 }
 
 #[test]
 fn arguments_do_not_overlap() {
     let candidates = [candidate("A0", 0..4, 0.7), candidate("A1", 2..4, 0.5), candidate("A2", 0..2, 0.5)];
-    assert_eq!(decode_one(&candidates, 0.2), [2, 1]); // 0.3 + 0.3 beats 0.5.
-    assert_eq!(decode_one(&candidates, 0.4), [0]); // 0.3 beats 0.1 + 0.1.
+    assert_eq!(decode_plainly(&candidates, 0.2), [2, 1]); // 0.3 + 0.3 beats 0.5.
+    assert_eq!(decode_plainly(&candidates, 0.4), [0]); // 0.3 beats 0.1 + 0.1.
 }
 
 #[test]
 fn only_core_roles_cannot_repeat() {
-    let twice = |role| decode_one(&[candidate(role, 0..1, 0.6), candidate(role, 2..3, 0.7)], 0.2);
+    let twice = |role| decode_plainly(&[candidate(role, 0..1, 0.6), candidate(role, 2..3, 0.7)], 0.2);
     for role in ["A0", "A1", "A2", "A3", "A4", "A5"] {
         assert_eq!(twice(role), [1], "{role}");
     }
@@ -105,12 +104,15 @@ fn separate_inference_reads_only_the_thresholds() {
 #[test]
 fn ties_do_not_depend_on_the_order_given() {
     let mut case = case(&[], &[0.9], &[0.8; 3]);
-    case.source = vec![candidate("A0", 0..2, 0.5), candidate("A1", 0..2, 0.5), candidate("A0", 1..3, 0.5)];
+    case.source = offer(&[candidate("A0", 0..2, 0.5), candidate("A1", 0..2, 0.5), candidate("A0", 1..3, 0.5)]);
     for _ in 0..3 {
-        case.source.rotate_left(1);
+        case.source.candidates.rotate_left(1);
         for (inference, constraints) in settings() {
             let chosen = case.decode(inference, constraints).source;
-            assert_eq!(Vec::from_iter(chosen.iter().map(|&i| &case.source[i])), [&candidate("A0", 0..2, 0.5)]);
+            assert_eq!(
+                Vec::from_iter(chosen.iter().map(|&i| &case.source.candidates[i])),
+                [&candidate("A0", 0..2, 0.5)]
+            );
         }
     }
 }

@@ -35,13 +35,15 @@ fn times(factor: f64, variables: &[Variable]) -> Vec<(Variable, f64)> {
 /// Adds one side, and returns its variables by candidate and by span.
 fn add_side(
     problem: &mut Problem,
-    candidates: &[Candidate],
+    offer: &Offer,
+    rules: Rules,
     threshold: f64,
     weight: f64,
 ) -> (Vec<Variable>, BTreeMap<TokenRange, Location>) {
+    let candidates = &offer.candidates;
     // Equations 2 and 6.
     let x: Vec<_> =
-        candidates.iter().map(|c| problem.add_binary_var(weight * (f64::from(c.score) - threshold))).collect();
+        (0..candidates.len()).map(|i| problem.add_binary_var(weight * side_value(offer, &[i], threshold))).collect();
     let having = |test: &dyn Fn(&Candidate) -> bool| -> Vec<_> {
         candidates.iter().zip(&x).filter(|(candidate, _)| test(candidate)).map(|(_, &x)| x).collect()
     };
@@ -51,12 +53,33 @@ fn add_side(
         .collect();
     for (&span, Location { labels, .. }) in &locations {
         problem.add_constraint(times(1.0, labels), Le, 1.0); // Equations 3 and 7.
-        let overlapping = having(&|other| other.tokens != span && other.tokens.overlaps(span));
+        let overlapping = having(&|other| rules.no_overlap && other.tokens != span && other.tokens.overlaps(span));
         problem.add_constraint([times(1.0, &overlapping), times(M, labels)].concat(), Le, M); // Equations 5 and 9.
     }
-    for number in 0..6 {
+    for number in (0..6).filter(|_| rules.no_duplicates) {
         let role = format!("ARG{number}");
         problem.add_constraint(times(1.0, &having(&|c| c.role.as_str() == role)), Le, 1.0); // Equations 4 and 8.
+    }
+    // Koomen's 3 to 7, each as: x is at most the sum of the variables that would allow it.
+    let verb = offer.predicate;
+    for (c, &own) in candidates.iter().zip(&x) {
+        let name = c.role.as_str();
+        let before = |role: &str, from| {
+            having(&|other| {
+                other.role.as_str() == role && from <= other.tokens.start && other.tokens.end <= c.tokens.start
+            })
+        };
+        let illegal = c.role.number().zip(offer.numbers.clone()).is_some_and(|(n, all)| !all.contains(&n));
+        let allowing = [
+            (rules.one_verb && (name == "V" || c.tokens.overlaps(verb))).then(Vec::new),
+            (rules.split_verbs && name == "C-V").then(|| before("ARG1", verb.end)),
+            name.strip_prefix("R-").filter(|_| rules.references).map(|x| having(&|other| other.role.as_str() == x)),
+            name.strip_prefix("C-").filter(|&x| rules.continuations && x != "V").map(|x| before(x, 0)),
+            (rules.frame_file && illegal).then(Vec::new),
+        ];
+        for allowing in allowing.into_iter().flatten() {
+            problem.add_constraint([times(1.0, &allowing), vec![(own, -1.0)]].concat(), Ge, 0.0);
+        }
     }
     (x, locations)
 }
@@ -65,10 +88,11 @@ fn add_side(
 fn optimum(case: &Case, inference: Inference, constraints: Constraints, unlinked: Unlinked) -> f64 {
     let weights = &case.weights;
     let mut problem = Problem::new(OptimizationDirection::Maximize);
-    let (x, mut sources) = add_side(&mut problem, &case.source, weights.source_threshold, 1.0);
-    let (y, mut targets) = add_side(&mut problem, &case.target, weights.target_threshold, weights.target_weight);
-    for (i, source) in case.source.iter().enumerate() {
-        for (k, target) in case.target.iter().enumerate() {
+    let (x, mut sources) = add_side(&mut problem, &case.source, case.rules, weights.source_threshold, 1.0);
+    let (y, mut targets) =
+        add_side(&mut problem, &case.target, case.rules, weights.target_threshold, weights.target_weight);
+    for (i, source) in case.source.candidates.iter().enumerate() {
+        for (k, target) in case.target.candidates.iter().enumerate() {
             let z = problem.add_binary_var(weights.link_weight * case.link_margin(i, k)); // Equation 10.
             problem.add_constraint([(x[i], 1.0), (z, -1.0)], Ge, 0.0); // Equation 11.
             problem.add_constraint([(y[k], 1.0), (z, -1.0)], Ge, 0.0); // Equation 12.
@@ -109,8 +133,8 @@ fn solved(problem: &Problem) -> f64 {
 fn separate_optimum(case: &Case, solution: &Solution, constraints: Constraints) -> f64 {
     let weights = &case.weights;
     let mut problem = Problem::new(OptimizationDirection::Maximize);
-    add_side(&mut problem, &case.source, weights.source_threshold, 1.0);
-    add_side(&mut problem, &case.target, weights.target_threshold, weights.target_weight);
+    add_side(&mut problem, &case.source, case.rules, weights.source_threshold, 1.0);
+    add_side(&mut problem, &case.target, case.rules, weights.target_threshold, weights.target_weight);
     let mut links: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &i in &solution.source {
         for &k in &solution.target {
@@ -126,8 +150,8 @@ fn separate_optimum(case: &Case, solution: &Solution, constraints: Constraints) 
 
 #[test]
 fn every_model_reaches_the_optimum_of_its_program() {
-    for seed in 0..60 {
-        let case = Case::random(seed, [[8, 8], [10, 4], [4, 10]][seed as usize / 3 % 3]);
+    for seed in 0..120 {
+        let case = Case::varied(seed, [[8, 8], [10, 4], [4, 10]][seed as usize / 6 % 3]);
         for (inference, constraints) in settings() {
             let solution = case.decode(inference, constraints);
             let expected = match inference {
@@ -153,7 +177,8 @@ fn lower_thresholds_give_the_printed_count_of_unlinked_spans() {
         let penalty = case.weights.link_weight * case.weights.unlinked_penalty;
         case.weights.source_threshold -= penalty;
         case.weights.target_threshold -= penalty / case.weights.target_weight;
-        let spans = |side: &[Candidate]| side.iter().map(|c| c.tokens).collect::<std::collections::BTreeSet<_>>().len();
+        let spans =
+            |side: &Offer| side.candidates.iter().map(|c| c.tokens).collect::<std::collections::BTreeSet<_>>().len();
         let constant = penalty * (spans(&case.source) + spans(&case.target)) as f64;
         assert_close(case.decode(Inference::Joint, Constraints::default()).objective - constant, printed, seed);
     }

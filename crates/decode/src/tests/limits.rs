@@ -4,12 +4,11 @@ use super::*;
 use crate::{
     CAP, STEP_BUDGET,
     decode::{Effort, decode_counting},
-    decode_one,
 };
 
 fn counted(case: &Case, inference: Inference, constraints: Constraints) -> (Solution, usize) {
     let mut effort = Effort::default();
-    let solution = decode_counting(&case.instance(), inference, constraints, &case.weights, &mut effort);
+    let solution = decode_counting(&case.instance(), inference, constraints, case.rules, &case.weights, &mut effort);
     case.check(&solution, inference, constraints);
     (solution, effort.steps)
 }
@@ -47,7 +46,7 @@ fn lifelike(seed: u64, runners_up: usize) -> Case {
         }
     }
     let [source, target] = [source, target].map(|side| side.into_iter().map(|(_, candidate)| candidate).collect());
-    Case { source, target, link_scores, weights: random_weights(rng) }
+    Case::new(source, target, link_scores, random_weights(rng))
 }
 
 /// Spans of `width` words that start a word apart, every score near its threshold, and every link possible.
@@ -58,13 +57,15 @@ fn hostile(seed: u64, counts: [usize; 2], width: usize) -> Case {
     let [source, target] = [(counts[0], weights.source_threshold), (counts[1], weights.target_threshold)]
         .map(|(count, threshold)| (0..count).map(|at| candidate("AM-TMP", at..at + width, near(threshold))).collect());
     let link_scores = (0..counts[0] * counts[1]).map(|_| near(weights.link_threshold)).collect();
-    Case { source, target, link_scores, weights }
+    Case::new(source, target, link_scores, weights)
 }
 
 #[test]
 fn lifelike_input_stays_far_under_the_budget() {
+    let rules = [Rules::zhuang(), Rules::koomen()];
     for (runners_up, usual, most) in [(3, 60, STEP_BUDGET / 50), (10, 150, STEP_BUDGET / 10)] {
-        let cases: Vec<_> = (0..500).map(|seed| lifelike(seed, runners_up)).collect();
+        let cases: Vec<_> =
+            (0..1000).map(|seed| Case { rules: rules[seed as usize % 2], ..lifelike(seed / 2, runners_up) }).collect();
         for (inference, constraints) in settings() {
             let steps: Vec<_> = cases.iter().map(|case| counted(case, inference, constraints).1).collect();
             let (mean, max) = (steps.iter().sum::<usize>() / steps.len(), steps.into_iter().max().unwrap());
@@ -101,8 +102,8 @@ fn the_worst_inputs_stop_at_the_budget_with_a_consistent_answer() {
 fn candidates_past_the_cap_are_the_least_likely() {
     let source: Vec<_> = (0..200).map(|at| candidate("AM-TMP", at..at + 1, 0.5 + at as f32 / 500.0)).collect();
     let likeliest = Vec::from_iter(200 - CAP..200);
-    assert_eq!(decode_one(&source, 0.2), likeliest);
-    let case = Case { source, target: vec![], link_scores: vec![], weights: PUBLISHED };
+    assert_eq!(decode_plainly(&source, 0.2), likeliest);
+    let case = Case::new(source, vec![], vec![], PUBLISHED);
     for inference in [Inference::Separate, Inference::Joint] {
         let solution = case.decode(inference, Constraints::default());
         assert_eq!((&solution.source, solution.exact), (&likeliest, false));
@@ -114,7 +115,7 @@ fn scores_that_are_not_finite_are_never_chosen() {
     for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
         let side = vec![candidate("A0", 0..1, bad), candidate("A1", 1..2, 0.9), candidate("A2", 2..3, 0.9)];
         let link_scores = vec![0.9, 0.9, 0.9, 0.9, 0.9, bad, 0.9, bad, 0.9];
-        let case = Case { source: side.clone(), target: side, link_scores, weights: PUBLISHED };
+        let case = Case::new(side.clone(), side, link_scores, PUBLISHED);
         for (inference, constraints) in settings() {
             let solution = case.decode(inference, constraints);
             assert_eq!((solution.source, solution.links), (vec![1, 2], vec![(1, 1), (2, 2)]));
@@ -136,11 +137,11 @@ fn extreme_weights_still_give_consistent_arguments() {
             link_weight: extreme(),
             unlinked_penalty: extreme(),
         };
-        let case = Case::random(seed, [6, 6]);
+        let case = Case::varied(seed, [6, 6]);
         for (inference, constraints) in settings() {
             let Solution { source, target, links, .. } =
-                decode_pair(&case.instance(), inference, constraints, &weights);
-            assert!(consistent(&case.source, &source) && consistent(&case.target, &target));
+                decode_pair(&case.instance(), inference, constraints, case.rules, &weights);
+            assert!(consistent(&case.source, case.rules, &source) && consistent(&case.target, case.rules, &target));
             assert!(case.value(&source, &target, &links, inference, constraints).is_some());
         }
     }
@@ -149,7 +150,7 @@ fn extreme_weights_still_give_consistent_arguments() {
 #[test]
 #[should_panic = "one link score for each pair"]
 fn a_wrong_number_of_link_scores_is_not_misread() {
-    let side = [candidate("A0", 0..1, 0.9)];
+    let side = offer(&[candidate("A0", 0..1, 0.9)]);
     let instance = Instance { source: &side, target: &side, link_scores: &[0.5, 0.5] };
-    decode_pair(&instance, Inference::Joint, Constraints::default(), &PUBLISHED);
+    decode_pair(&instance, Inference::Joint, Constraints::default(), Rules::zhuang(), &PUBLISHED);
 }

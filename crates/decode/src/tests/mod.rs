@@ -4,6 +4,8 @@ mod brute_force;
 mod constraints;
 mod ilp;
 mod limits;
+mod merging;
+mod rules;
 
 use std::ops::Range;
 
@@ -11,9 +13,13 @@ use birole_record::{Candidate, TokenRange};
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg64;
 
-use crate::{Constraints, Inference, Instance, Solution, Weights, decode_pair};
+use crate::{Constraints, Inference, Instance, Offer, Rule, Rules, Solution, Weights, decode_one, decode_pair};
 
 const ROLES: [&str; 9] = ["A0", "A1", "A2", "A5", "AM-TMP", "AM-LOC", "R-A0", "C-A1", "C-V"];
+
+/// Roles that often need each other.
+const DEPENDENT_ROLES: [&str; 12] =
+    ["A0", "A0", "A1", "A1", "A1", "R-A0", "R-A1", "C-A1", "C-R-A0", "C-V", "V", "AM-TMP"];
 
 /// The paper's weights for Joint2 (its table 4), as printed.
 const PUBLISHED: Weights = Weights {
@@ -27,6 +33,16 @@ const PUBLISHED: Weights = Weights {
 
 pub(crate) fn candidate(role: &str, tokens: Range<usize>, score: f32) -> Candidate {
     Candidate { role: role.parse().unwrap(), tokens: TokenRange::new(tokens.start, tokens.end), score }
+}
+
+/// Candidates whose predicate is out of their way.
+fn offer(candidates: &[Candidate]) -> Offer {
+    Offer::single(candidates.into(), TokenRange::default())
+}
+
+/// SrcCmb.
+fn decode_plainly(candidates: &[Candidate], threshold: f64) -> Vec<usize> {
+    decode_one(&offer(candidates), Rules::zhuang(), threshold)
 }
 
 /// Every model with every setting of the switches.
@@ -52,13 +68,40 @@ fn random_weights(rng: &mut Pcg64) -> Weights {
 /// An instance that owns its parts, with weights.
 #[derive(Clone, Debug)]
 struct Case {
-    source: Vec<Candidate>,
-    target: Vec<Candidate>,
+    source: Offer,
+    target: Offer,
+    rules: Rules,
     link_scores: Vec<f32>,
     weights: Weights,
 }
 
 impl Case {
+    /// A case of Zhuang's program.
+    fn new(source: Vec<Candidate>, target: Vec<Candidate>, link_scores: Vec<f32>, weights: Weights) -> Self {
+        Self { source: offer(&source), target: offer(&target), rules: Rules::zhuang(), link_scores, weights }
+    }
+
+    /// [`Case::random`] for even seeds. Odd ones have roles that need each other, NULL, and all rules or any of them.
+    fn varied(seed: u64, most: [usize; 2]) -> Self {
+        let mut case = Self::random(seed / 2, most);
+        if seed.is_multiple_of(2) {
+            return case;
+        }
+        let rng = &mut Pcg64::seed_from_u64(seed);
+        let share = *[1.0, 0.7, 0.4].choose(rng).unwrap();
+        case.rules = Rule::ALL.into_iter().fold(case.rules, |rules, rule| rules.switched(rule, rng.random_bool(share)));
+        for offer in [&mut case.source, &mut case.target] {
+            let verb = rng.random_range(0..6);
+            offer.predicate = TokenRange::new(verb, verb + 1);
+            offer.numbers = [None, Some(0..=1), Some(0..=2), Some(1..=2), Some(0..=0)].choose(rng).unwrap().clone();
+            for (candidate, null) in offer.candidates.iter_mut().zip(&mut offer.nulls) {
+                candidate.role = DEPENDENT_ROLES.choose(rng).unwrap().parse().unwrap();
+                *null = (1.0 - candidate.score) * rng.random::<f32>();
+            }
+        }
+        case
+    }
+
     /// Up to `most` candidates a side, crowded or spread out. One case in three has coarse scores, which tie.
     fn random(seed: u64, most: [usize; 2]) -> Self {
         let rng = &mut Pcg64::seed_from_u64(seed);
@@ -75,7 +118,7 @@ impl Case {
         });
         let sparseness = rng.random_range(1..5);
         let link_scores = (0..source.len() * target.len()).map(|_| score(rng).powi(sparseness)).collect();
-        Self { source, target, link_scores, weights: random_weights(rng) }
+        Self::new(source, target, link_scores, random_weights(rng))
     }
 
     fn instance(&self) -> Instance<'_> {
@@ -84,27 +127,28 @@ impl Case {
 
     /// Decodes, and checks the solution against the constraints and its own objective.
     fn decode(&self, inference: Inference, constraints: Constraints) -> Solution {
-        let solution = decode_pair(&self.instance(), inference, constraints, &self.weights);
+        let solution = decode_pair(&self.instance(), inference, constraints, self.rules, &self.weights);
         self.check(&solution, inference, constraints);
         solution
     }
 
     fn check(&self, solution: &Solution, inference: Inference, constraints: Constraints) {
         let Solution { source, target, links, objective, .. } = solution;
-        for (candidates, chosen) in [(&self.source, source), (&self.target, target)] {
-            assert!(consistent(candidates, chosen), "{solution:?} in {self:?}");
-            assert!(chosen.is_sorted_by_key(|&index| candidates[index].tokens));
+        for (offer, chosen) in [(&self.source, source), (&self.target, target)] {
+            assert!(consistent(offer, self.rules, chosen), "{solution:?} in {self:?}");
+            assert!(chosen.is_sorted_by_key(|&index| offer.candidates[index].tokens));
         }
         assert!(links.iter().all(|(i, k)| source.contains(i) && target.contains(k)));
         assert!(links.is_sorted_by(|a, b| {
-            (self.source[a.0].tokens, self.target[a.1].tokens) < (self.source[b.0].tokens, self.target[b.1].tokens)
+            (self.source.candidates[a.0].tokens, self.target.candidates[a.1].tokens)
+                < (self.source.candidates[b.0].tokens, self.target.candidates[b.1].tokens)
         }));
         let value = self.value(source, target, links, inference, constraints).expect("the links are allowed");
         assert_close(*objective, value, self);
     }
 
     fn link_margin(&self, i: usize, k: usize) -> f64 {
-        f64::from(self.link_scores[i * self.target.len() + k]) - self.weights.link_threshold
+        f64::from(self.link_scores[i * self.target.candidates.len() + k]) - self.weights.link_threshold
     }
 
     /// The objective, if the links meet c2 and c3.
@@ -132,17 +176,34 @@ impl Case {
     }
 }
 
-fn side_value(candidates: &[Candidate], chosen: &[usize], threshold: f64) -> f64 {
-    chosen.iter().map(|&index| f64::from(candidates[index].score) - threshold).sum()
+fn side_value(offer: &Offer, chosen: &[usize], threshold: f64) -> f64 {
+    chosen.iter().map(|&at| f64::from(offer.candidates[at].score) - f64::from(offer.nulls[at]) - threshold).sum()
 }
 
-/// Whether no word and no core role is used twice.
-fn consistent(candidates: &[Candidate], chosen: &[usize]) -> bool {
-    let words = chosen.iter().flat_map(|&index| candidates[index].tokens.indices()).collect();
-    let cores = chosen.iter().filter_map(|&index| candidates[index].role.core().map(usize::from)).collect();
-    [words, cores].into_iter().all(|mut used: Vec<usize>| {
-        used.sort_unstable();
-        used.is_sorted_by(|a, b| a < b)
+/// Whether a choice meets the constraints, as Koomen words them.
+fn consistent(offer: &Offer, rules: Rules, chosen: &[usize]) -> bool {
+    let arguments: Vec<_> =
+        chosen.iter().map(|&index| &offer.candidates[index]).map(|c| (c.role.as_str(), c.tokens, &c.role)).collect();
+    let verb = offer.predicate;
+    let spans_of = |wanted| arguments.iter().filter(move |other| other.0 == wanted).map(|other| other.1);
+    arguments.iter().all(|&(name, span, role)| {
+        let kept = [
+            (true, arguments.iter().filter(|other| other.1 == span).count() == 1),
+            (rules.no_overlap, arguments.iter().all(|other| other.1 == span || !other.1.overlaps(span))),
+            (rules.no_duplicates, role.core().is_none() || spans_of(name).count() == 1),
+            (rules.one_verb, name != "V" && !span.overlaps(verb)),
+            (
+                rules.split_verbs,
+                name != "C-V" || spans_of("ARG1").any(|a1| verb.end <= a1.start && a1.end <= span.start),
+            ),
+            (rules.references, name.strip_prefix("R-").is_none_or(|x| spans_of(x).count() > 0)),
+            (
+                rules.continuations,
+                name.strip_prefix("C-").is_none_or(|x| x == "V" || spans_of(x).any(|x| x.end <= span.start)),
+            ),
+            (rules.frame_file, role.number().zip(offer.numbers.clone()).is_none_or(|(n, all)| all.contains(&n))),
+        ];
+        kept.into_iter().all(|(on, holds)| !on || holds)
     })
 }
 

@@ -1,0 +1,175 @@
+//! Several systems' outputs for one predicate as one offer, in the way of either paper.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    str::FromStr,
+};
+
+use birole_record::{Candidate, Role, TokenRange};
+use serde::{Deserialize, Serialize};
+
+use crate::{Offer, Rules, shortlist};
+
+/// The probability of NULL in a phantom candidate (Koomen, section 2).
+const PHANTOM_NULL: f64 = 0.6;
+
+/// How several systems' probabilities become one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Merge {
+    /// Each span's distributions are averaged, with a phantom for each system that did not propose it. A role gains
+    /// p(role) - p(NULL).
+    #[default]
+    Koomen,
+    /// Each system gives a span its best role, if that beats NULL. A system that lacks a candidate counts as 0.
+    Zhuang,
+    /// As [`Merge::Zhuang`], but a system that lacks a candidate is left out of its mean. The paper allows either.
+    ZhuangSparse,
+}
+
+/// Text that names no way to merge.
+#[derive(Debug, thiserror::Error)]
+#[error("{0:?} is not a way to merge; use koomen, zhuang or zhuang-sparse")]
+pub struct MergeError(String);
+
+impl Merge {
+    /// The constraints of its paper.
+    pub fn rules(self) -> Rules {
+        if self == Self::Koomen { Rules::koomen() } else { Rules::zhuang() }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Koomen => "koomen",
+            Self::Zhuang => "zhuang",
+            Self::ZhuangSparse => "zhuang-sparse",
+        }
+    }
+}
+
+impl FromStr for Merge {
+    type Err = MergeError;
+
+    fn from_str(text: &str) -> Result<Self, MergeError> {
+        let all = [Self::Koomen, Self::Zhuang, Self::ZhuangSparse];
+        all.into_iter().find(|merge| merge.name() == text).ok_or_else(|| MergeError(text.into()))
+    }
+}
+
+impl fmt::Display for Merge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Each role's share of the arguments in training. Collect it from those arguments' roles.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RoleFrequencies(BTreeMap<Role, f64>);
+
+impl FromIterator<Role> for RoleFrequencies {
+    fn from_iter<I: IntoIterator<Item = Role>>(roles: I) -> Self {
+        let mut shares = BTreeMap::new();
+        roles.into_iter().for_each(|role| *shares.entry(role).or_insert(0.0) += 1.0);
+        let total: f64 = shares.values().sum();
+        shares.values_mut().for_each(|count| *count /= total);
+        Self(shares)
+    }
+}
+
+/// What kind of output a system gave, which decides what its silence means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Evidence {
+    /// A distribution for each span that it weighed, whose remainder is NULL. It knows nothing of other spans.
+    Distributions,
+    /// Its final arguments, with probabilities. It has ruled NULL out for these spans, and is sure of it for all others.
+    Scores,
+    /// Its final arguments, each with the score 1. Its silence is a vote as well, so no mean leaves it out.
+    Votes,
+}
+
+/// Merges systems that each give [`Evidence::Distributions`]. The result is [shortlisted](shortlist()).
+pub fn merge(systems: &[Vec<Candidate>], how: Merge, frequencies: &RoleFrequencies, predicate: TokenRange) -> Offer {
+    let systems: Vec<_> = systems.iter().map(|candidates| (Evidence::Distributions, &candidates[..])).collect();
+    merge_evidence(&systems, how, frequencies, predicate)
+}
+
+/// [`merge()`] for outputs of any kind. A span is offered only in the roles that some system gave it.
+pub fn merge_evidence(
+    systems: &[(Evidence, &[Candidate])],
+    how: Merge,
+    frequencies: &RoleFrequencies,
+    predicate: TokenRange,
+) -> Offer {
+    let systems: Vec<System> = systems.iter().map(|&(evidence, given)| System::new(evidence, given, how)).collect();
+    let proposed: BTreeSet<(TokenRange, &Role)> = systems.iter().flat_map(System::proposals).collect();
+    let merged = proposed.into_iter().map(|(tokens, role)| {
+        let score = mean(systems.iter().filter_map(|system| system.probability(tokens, role, how, frequencies)));
+        Candidate { role: role.clone(), tokens, score }
+    });
+    let mut offer = Offer::single(shortlist(merged.collect()), predicate);
+    if how == Merge::Koomen {
+        let null = |candidate: &Candidate| mean(systems.iter().map(|system| system.null(candidate.tokens)));
+        offer.nulls = offer.candidates.iter().map(null).collect();
+    }
+    offer
+}
+
+fn mean(values: impl Iterator<Item = f64>) -> f32 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (sum / count) as f32
+}
+
+/// One system's probabilities, by span and role.
+struct System<'a> {
+    evidence: Evidence,
+    spans: BTreeMap<TokenRange, BTreeMap<&'a Role, f64>>,
+}
+
+impl<'a> System<'a> {
+    fn new(evidence: Evidence, candidates: &'a [Candidate], how: Merge) -> Self {
+        let mut spans: BTreeMap<_, BTreeMap<_, f64>> = BTreeMap::new();
+        for candidate in candidates.iter().filter(|candidate| candidate.score.is_finite()) {
+            let score = spans.entry(candidate.tokens).or_default().entry(&candidate.role).or_default();
+            *score = score.max(candidate.score.into());
+        }
+        if how != Merge::Koomen && evidence == Evidence::Distributions {
+            // Zhuang, section 3.2: a system's output is one role for each of its arguments.
+            for roles in spans.values_mut() {
+                let best = roles.iter().map(|(&role, &score)| (role, score)).min_by(|a, b| b.1.total_cmp(&a.1));
+                *roles = best.filter(|&(_, score)| score > remainder(roles)).into_iter().collect();
+            }
+        }
+        Self { evidence, spans }
+    }
+
+    fn proposals(&self) -> impl Iterator<Item = (TokenRange, &'a Role)> {
+        self.spans.iter().flat_map(|(&span, roles)| roles.keys().map(move |&role| (span, role)))
+    }
+
+    /// Its part in a candidate's mean, if it has one (Koomen, section 2; Zhuang, section 3.3).
+    fn probability(&self, span: TokenRange, role: &Role, how: Merge, frequencies: &RoleFrequencies) -> Option<f64> {
+        let roles = self.spans.get(&span);
+        roles.and_then(|roles| roles.get(role)).copied().or_else(|| match (how, self.evidence) {
+            (Merge::Koomen, Evidence::Distributions) if roles.is_none() => {
+                Some((1.0 - PHANTOM_NULL) * frequencies.0.get(role).unwrap_or(&0.0))
+            }
+            (Merge::ZhuangSparse, Evidence::Distributions | Evidence::Scores) => None,
+            _ => Some(0.0),
+        })
+    }
+
+    /// Its probability that a span is no argument.
+    fn null(&self, span: TokenRange) -> f64 {
+        match (self.evidence, self.spans.get(&span)) {
+            (Evidence::Distributions, Some(roles)) => remainder(roles),
+            (Evidence::Distributions, None) => PHANTOM_NULL,
+            (_, Some(_)) => 0.0,
+            (_, None) => 1.0,
+        }
+    }
+}
+
+fn remainder(roles: &BTreeMap<&Role, f64>) -> f64 {
+    (1.0 - roles.values().sum::<f64>()).max(0.0)
+}

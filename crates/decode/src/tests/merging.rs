@@ -1,0 +1,72 @@
+//! Both papers' ways to merge, against hand arithmetic.
+
+use super::*;
+use crate::{Evidence, Merge, RoleFrequencies, merge, merge_evidence};
+
+const VERB: TokenRange = TokenRange::new(9, 10);
+
+/// ARG0 has a quarter, and ARG1 the rest.
+fn frequencies() -> RoleFrequencies {
+    ["A0", "A1", "A1", "A1"].into_iter().map(|role| role.parse().unwrap()).collect()
+}
+
+fn merged(how: Merge) -> Offer {
+    let systems = [
+        vec![candidate("A0", 0..1, 0.7), candidate("A1", 0..1, 0.2), candidate("A1", 2..4, 0.4)],
+        vec![candidate("A0", 0..1, 0.5), candidate("A1", 0..1, 0.3), candidate("A1", 2..3, 0.9)],
+    ];
+    merge(&systems, how, &frequencies(), VERB)
+}
+
+/// Takes each candidate's role, the end of its span, its score and its margin.
+#[track_caller]
+fn assert_offers(offer: &Offer, expected: &[(&str, usize, f64, f64)]) {
+    assert_eq!(offer.candidates.len(), expected.len(), "{offer:?}");
+    for (at, (found, &(role, end, score, margin))) in offer.candidates.iter().zip(expected).enumerate() {
+        assert_eq!((found.role.short().as_str(), found.tokens.end), (role, end));
+        assert_close(found.score.into(), score, offer);
+        assert_close(offer.margin(at), margin, offer);
+    }
+}
+
+#[test]
+fn koomen_averages_distributions_with_phantoms() {
+    // A phantom gives ARG1 0.4 * 0.75 = 0.3. NULL is (0.1 + 0.2) / 2, (0.1 + 0.6) / 2 and (0.6 + 0.6) / 2.
+    let offer = merged(Merge::Koomen);
+    assert_offers(&offer, &[("A0", 1, 0.6, 0.45), ("A1", 3, 0.6, 0.25), ("A1", 4, 0.35, -0.25), ("A1", 1, 0.25, 0.1)]);
+    assert_eq!(decode_one(&offer, Rules::koomen(), 0.0), [0, 1]);
+}
+
+#[test]
+fn zhuang_averages_each_systems_best_role_if_it_beats_null() {
+    assert_offers(&merged(Merge::Zhuang), &[("A0", 1, 0.6, 0.6), ("A1", 3, 0.45, 0.45)]);
+    assert_offers(&merged(Merge::ZhuangSparse), &[("A1", 3, 0.9, 0.9), ("A0", 1, 0.6, 0.6)]);
+}
+
+#[test]
+fn two_votes_beat_one_for_a_role_and_for_silence() {
+    let first = [candidate("A0", 0..1, 1.0), candidate("A1", 4..5, 1.0)];
+    let others = [candidate("A2", 0..1, 1.0), candidate("AM-TMP", 2..3, 1.0)];
+    let systems = [&first[..], &others, &others].map(|votes| (Evidence::Votes, votes));
+    for (how, threshold) in [(Merge::Koomen, 0.0), (Merge::Zhuang, 0.5), (Merge::ZhuangSparse, 0.5)] {
+        let offer = merge_evidence(&systems, how, &frequencies(), VERB);
+        let chosen = decode_one(&offer, how.rules(), threshold);
+        assert_eq!(Vec::from_iter(chosen.iter().map(|&at| offer.candidates[at].role.short())), ["A2", "AM-TMP"]);
+    }
+}
+
+#[test]
+fn a_final_argument_does_not_count_its_doubt_as_null() {
+    let doubtful = [candidate("A0", 0..1, 0.3)];
+    let offer = merge_evidence(&[(Evidence::Scores, &doubtful[..]); 2], Merge::Koomen, &frequencies(), VERB);
+    assert_offers(&offer, &[("A0", 1, 0.3, 0.3)]);
+}
+
+#[test]
+fn a_merge_has_one_spelling_in_flags_and_files() {
+    for name in ["koomen", "zhuang", "zhuang-sparse"] {
+        let how: Merge = name.parse().unwrap();
+        assert_eq!((how.to_string(), serde_json::to_value(how).unwrap()), (name.into(), name.into()));
+    }
+    assert!("vote".parse::<Merge>().is_err());
+}
