@@ -66,6 +66,18 @@ pub enum Error {
         /// How many records each holds.
         counts: [u64; 2],
     },
+    /// A tree or link file holds more or fewer sentences than the input.
+    #[error("{file} has {holds} for {sentences} sentences and the input has {records}; make the file from this input")]
+    UnequalCounts {
+        /// The path as it was given.
+        file: String,
+        /// `trees` or `links`.
+        holds: &'static str,
+        /// How many sentences the file holds.
+        sentences: u64,
+        /// How many records the input holds.
+        records: u64,
+    },
     /// A name is not that of a format.
     #[error("{name:?} is not a format; use one of {}", known.join(", "))]
     UnknownFormat {

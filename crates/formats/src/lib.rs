@@ -24,5 +24,8 @@ mod write;
 
 pub use error::{Error, Place};
 pub use format::{InputFormat, OutputFormat};
-pub use read::{Entry, ReadOptions, Records, WordLinkSet, read, read_frame_files, read_word_links};
+pub use read::{
+    Entry, LinkFile, PairLinks, Parses, ReadOptions, Records, TreeFile, WordLinkSet, read, read_frame_files,
+    read_link_file, read_trees, read_word_links,
+};
 pub use write::{Which, Writer};

@@ -5,7 +5,8 @@ use birole_record::{CharRange, Side, Token};
 use super::{
     Entries, Entry,
     offsets::Cursor,
-    text::{Line, Lines},
+    text::{self, Line},
+    tree_checks::cycle,
 };
 use crate::{Error, Place};
 
@@ -17,12 +18,12 @@ struct Surface<'a> {
     place: &'a Place,
 }
 
-pub(super) fn entries(lines: Lines) -> Entries {
+pub(super) fn entries(lines: impl Iterator<Item = Result<Line, Error>> + Send + 'static) -> Entries {
     let is_sentence = |block: &[Line]| {
         block.iter().any(|line| !line.text.starts_with('#'))
             || comment(block, "sent_id").or(comment(block, "text")).is_some()
     };
-    let sentences = lines.blocks().filter(move |block| block.as_deref().map_or(true, is_sentence));
+    let sentences = text::blocks(lines).filter(move |block| block.as_deref().map_or(true, is_sentence));
     Box::new(sentences.map(|block| entry(&block?)))
 }
 
@@ -91,8 +92,12 @@ fn rows(block: &[Line]) -> Result<(Vec<Token>, Vec<Surface<'_>>), Error> {
             places.push(place);
         }
     }
-    match (0..tokens.len()).find(|&at| tokens[at].head.is_some_and(|head| head == at || head >= tokens.len())) {
-        Some(at) => Err(places[at].malformed(BAD_HEAD)),
+    let heads: Vec<_> = tokens.iter().map(|token| token.head).collect();
+    if let Some(at) = (0..heads.len()).find(|&at| heads[at].is_some_and(|head| head == at || head >= heads.len())) {
+        return Err(places[at].malformed(BAD_HEAD));
+    }
+    match cycle(&heads) {
+        Some(at) => Err(places[at].malformed("this word's heads form a cycle; give the root the head 0")),
         None => Ok((tokens, surfaces)),
     }
 }

@@ -7,7 +7,11 @@ use std::{fmt, marker::PhantomData};
 use birole_record::{Argument, Candidate, CharRange, Frame, Role, Side, Span, Token, TokenRange};
 use serde::{Deserialize, Deserializer, de};
 
-use super::{NewSide, offsets::Cursor};
+use super::{
+    NewSide,
+    offsets::Cursor,
+    tree_checks::{GivenTree, cycle},
+};
 
 const COUNTING: &str = "ranges count from 0 and leave out their end, and `chars` count Unicode code points";
 
@@ -16,6 +20,7 @@ pub(super) struct GivenSide {
     lang: Option<String>,
     text: String,
     tokens: Option<Vec<OrText<GivenToken>>>,
+    trees: Option<Vec<GivenTree>>,
     frames: Option<Vec<GivenFrame>>,
 }
 
@@ -67,6 +72,10 @@ impl GivenSide {
         if let Some(given) = self.tokens.filter(|tokens| !tokens.is_empty()) {
             side.tokens = tokens(&self.text, given)?;
         }
+        if let Some(at) = cycle(&side.tokens.iter().map(|token| token.head).collect::<Vec<_>>()) {
+            return Err(format!("tokens[{at}].head is part of a cycle; give the root no head"));
+        }
+        side.trees = each("trees", self.trees.unwrap_or_default(), |tree| tree.checked(side.tokens.len()))?;
         side.frames = each("frames", self.frames.unwrap_or_default(), |frame| frame.checked(&side))?;
         Ok(side)
     }

@@ -1,8 +1,11 @@
 //! One file or two as a stream of records, so that no later stage knows what format they came in.
 
+mod bracketed;
 mod brackets;
+mod companions;
 mod conllu;
 mod frame_files;
+mod giza;
 mod gold_conll;
 mod jsonl;
 mod jsonl_side;
@@ -11,7 +14,10 @@ mod offsets;
 mod pharaoh;
 mod phrases;
 mod props;
+mod respelt;
 mod text;
+mod tree_checks;
+mod trees;
 mod tsv;
 mod two_files;
 
@@ -19,12 +25,17 @@ use std::{io::Seek, path::Path};
 
 use birole_record::{Record, Side};
 
+use self::{
+    companions::{Companion, Ended, Links, Trees},
+    text::Lines,
+    two_files::TwoFiles,
+};
 pub use self::{
     frame_files::read_frame_files,
-    pharaoh::{WordLinkSet, read_word_links},
+    pharaoh::{LinkFile, PairLinks, WordLinkSet, read_link_file, read_word_links},
+    trees::{Parses, TreeFile, read_trees},
 };
-use self::{text::Lines, two_files::TwoFiles};
-use crate::{Error, InputFormat, Place};
+use crate::{Error, InputFormat, Place, Which};
 
 /// How to read an input.
 #[derive(Clone, Debug, Default)]
@@ -66,9 +77,54 @@ pub struct Records {
     entries: Entries,
     given: u64,
     total: Option<u64>,
+    /// The tree files and then the link file, whose links may count the tokens that a tree gave.
+    companions: Vec<Box<dyn Companion>>,
+    tree_files: usize,
 }
 
 impl Records {
+    fn new(entries: Entries, total: Option<u64>) -> Self {
+        Self { entries, given: 0, total, companions: Vec::new(), tree_files: 0 }
+    }
+
+    /// Adds the trees that [`read_trees`] finds in a file to one side of each record, after those that it has.
+    ///
+    /// A raw side takes the tree's words as its tokens. A failed parse adds nothing, and a blank side may have one or
+    /// none. A tree that does not fit is an error in its record's place, and unequal counts are one at the end.
+    pub fn with_trees(mut self, which: Which, path: &Path) -> Result<Self, Error> {
+        self.companions.insert(self.tree_files.min(self.companions.len()), Box::new(Trees::open(which, path)?));
+        self.tree_files += 1;
+        Ok(self)
+    }
+
+    /// Gives each record the word links, sure or possible, that [`read_link_file`] finds in a file.
+    ///
+    /// An A3 file may be in either direction, and a raw side takes its words as tokens. Unequal counts are refused here
+    /// for regular files, and at the end for pipes.
+    pub fn with_links(mut self, path: &Path) -> Result<Self, Error> {
+        if let Some(total) = self.total.filter(|_| !text::is_stdin(path) && path.is_file()) {
+            Links::check_count(path, total)?;
+        }
+        self.companions.push(Box::new(Links::open(path)?));
+        Ok(self)
+    }
+
+    /// Adds what each companion has for the next record. Its first fault is the one reported.
+    fn accompany(&mut self, mut entry: Result<Entry, Error>) -> Result<Entry, Error> {
+        let mut fault = None;
+        for companion in &mut self.companions {
+            match companion.add_to(entry.as_mut().ok().map(|entry| &mut entry.record), self.given) {
+                Ok(added) => fault = fault.or(added.err()),
+                Err(Ended) => {
+                    let error = companion.unequal(self.given + self.entries.by_ref().count() as u64);
+                    self.companions.clear();
+                    return Err(error);
+                }
+            }
+        }
+        fault.map_or(entry, Err)
+    }
+
     /// How many records there are, bad ones included. Known for regular files, and not for pipes.
     pub fn total(&self) -> Option<u64> {
         self.total
@@ -79,8 +135,15 @@ impl Iterator for Records {
     type Item = Result<Entry, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut entry = self.entries.next()?;
+        let Some(entry) = self.entries.next() else {
+            let longer = self.companions.drain(..).find_map(|mut file| (!file.finish()).then_some(file))?;
+            return Some(Err(longer.unequal(self.given)));
+        };
         self.given += 1;
+        if matches!(entry, Err(Error::UnequalLengths { .. })) {
+            self.companions.clear();
+        }
+        let mut entry = self.accompany(entry);
         if let Ok(Entry { record, .. }) = &mut entry
             && record.id.is_empty()
         {
@@ -108,7 +171,7 @@ pub fn read(source: &Path, target: Option<&Path>, options: &ReadOptions) -> Resu
         return Err(Error::UnequalLengths { files, counts: [sources, targets] });
     }
     let entries = Box::new(TwoFiles::new(files, source.entries, target.entries));
-    Ok(Records { entries, given: 0, total: source.total.or(target.total) })
+    Ok(Records::new(entries, source.total.or(target.total)))
 }
 
 /// What a file may hold.
@@ -126,7 +189,7 @@ fn open(path: &Path, options: &ReadOptions, holds: Holds) -> Result<Records, Err
     }
     let parse = |lines| parse(lines, format, options, holds);
     if text::is_stdin(path) {
-        return Ok(Records { entries: parse(Lines::open(path)?)?, given: 0, total: None });
+        return Ok(Records::new(parse(Lines::open(path)?)?, None));
     }
     let failed = |cause| text::io_error(path, cause);
     let mut file = text::open_file(path)?;
@@ -135,7 +198,7 @@ fn open(path: &Path, options: &ReadOptions, holds: Holds) -> Result<Records, Err
         total = Some(parse(Lines::new(path, file.try_clone().map_err(failed)?))?.count() as u64);
         file.rewind().map_err(failed)?;
     }
-    Ok(Records { entries: parse(Lines::new(path, file))?, given: 0, total })
+    Ok(Records::new(parse(Lines::new(path, file))?, total))
 }
 
 fn parse(lines: Lines, format: InputFormat, options: &ReadOptions, holds: Holds) -> Result<Entries, Error> {

@@ -4,8 +4,11 @@ use std::path::Path;
 
 use birole_record::WordLink;
 
-use super::text::{Line, Lines};
-use crate::Error;
+use super::{
+    giza,
+    text::{Line, Lines},
+};
+use crate::{Error, Place};
 
 /// One pair's word links, each list sorted and without repeats.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,9 +19,53 @@ pub struct WordLinkSet {
     pub possible: Vec<WordLink>,
 }
 
-/// Reads one set of links from each line; an empty line is a pair without links. `-` is standard input.
+impl WordLinkSet {
+    pub(super) fn new(mut sure: Vec<WordLink>, mut possible: Vec<WordLink>) -> Self {
+        for links in [&mut sure, &mut possible] {
+            links.sort_unstable();
+            links.dedup();
+        }
+        possible.retain(|link| sure.binary_search(link).is_err());
+        Self { sure, possible }
+    }
+}
+
+/// One pair of a link file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PairLinks {
+    /// Its first line.
+    pub place: Place,
+    /// Its links.
+    pub links: WordLinkSet,
+    /// The words that the links' first and second ends count, which only GIZA++ writes.
+    pub words: Option<[Vec<String>; 2]>,
+}
+
+/// The pairs of a link file, each parsed when it is asked for. One that cannot be read gives one error.
+pub struct LinkFile(Box<dyn Iterator<Item = Result<PairLinks, Error>> + Send>);
+
+impl Iterator for LinkFile {
+    type Item = Result<PairLinks, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next()
+    }
+}
+
+/// Reads Pharaoh lines, where an empty one is a pair without links, or a GIZA++ A3 file, which starts with `#`.
+/// `-` is standard input.
+pub fn read_link_file(path: &Path) -> Result<LinkFile, Error> {
+    let (first, lines) = Lines::open(path)?.with_first();
+    if first.is_some_and(|line| line.text.starts_with('#')) {
+        return Ok(LinkFile(Box::new(giza::pairs(lines))));
+    }
+    let pair = |line: Line| Ok(PairLinks { links: link_set(&line)?, place: line.place, words: None });
+    Ok(LinkFile(Box::new(lines.map(move |line| pair(line?)))))
+}
+
+/// The links alone of all of [`read_link_file`].
 pub fn read_word_links(path: &Path) -> Result<Vec<WordLinkSet>, Error> {
-    Lines::open(path)?.map(|line| link_set(&line?)).collect()
+    read_link_file(path)?.map(|pair| Ok(pair?.links)).collect()
 }
 
 fn link_set(line: &Line) -> Result<WordLinkSet, Error> {
@@ -30,10 +77,5 @@ fn link_set(line: &Line) -> Result<WordLinkSet, Error> {
         })?;
         if item.contains('-') { &mut sure } else { &mut possible }.push(link);
     }
-    for links in [&mut sure, &mut possible] {
-        links.sort_unstable();
-        links.dedup();
-    }
-    possible.retain(|link| sure.binary_search(link).is_err());
-    Ok(WordLinkSet { sure, possible })
+    Ok(WordLinkSet::new(sure, possible))
 }

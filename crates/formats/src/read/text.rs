@@ -54,14 +54,24 @@ impl Lines {
         (first, seen.into_iter().chain(self))
     }
 
-    /// The runs of lines between blank lines; none is empty. An unreadable line spoils its own block alone.
-    pub fn blocks(mut self) -> impl Iterator<Item = Result<Vec<Line>, Error>> + Send {
-        let blank = |line: &Result<Line, Error>| line.as_ref().is_ok_and(Line::is_blank);
-        iter::from_fn(move || {
-            let block: Vec<_> = self.by_ref().skip_while(blank).take_while(|line| !blank(line)).collect();
-            (!block.is_empty()).then(|| block.into_iter().collect())
-        })
+    /// See [`blocks`].
+    pub fn blocks(self) -> impl Iterator<Item = Result<Vec<Line>, Error>> + Send {
+        blocks(self)
     }
+}
+
+/// Lines, some of which may have been read ahead.
+pub(super) type LineStream = Box<dyn Iterator<Item = Result<Line, Error>> + Send>;
+
+/// The runs of lines between blank lines; none is empty. An unreadable line spoils its own block alone.
+pub(super) fn blocks(
+    mut lines: impl Iterator<Item = Result<Line, Error>>,
+) -> impl Iterator<Item = Result<Vec<Line>, Error>> {
+    let blank = |line: &Result<Line, Error>| line.as_ref().is_ok_and(Line::is_blank);
+    iter::from_fn(move || {
+        let block: Vec<_> = lines.by_ref().skip_while(blank).take_while(|line| !blank(line)).collect();
+        (!block.is_empty()).then(|| block.into_iter().collect())
+    })
 }
 
 impl Iterator for Lines {

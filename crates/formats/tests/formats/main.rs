@@ -1,10 +1,12 @@
 //! The formats through their public interface, on small files.
 
 mod columns;
+mod companions;
 mod frame_files;
 mod lines;
 mod records;
 mod round_trip;
+mod trees;
 mod writers;
 
 use std::{fs, path::PathBuf};
