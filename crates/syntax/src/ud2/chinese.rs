@@ -31,7 +31,7 @@ fn function_word(tree: &mut Draft<'_>, word: usize, head: usize) {
         ("mark", "ADP") if follows && !tree.is_predicate(head) => ("case:loc", "ADP"),
         ("mark", "VERB") => ("mark:prt", "VERB"),
         ("mark", "PART") if follows => ("mark:prt", "PART"),
-        ("mark", "PART") if matches!(tree.text(word), "地" | "的") => return adverb_marker(tree, word),
+        ("mark", "PART") if matches!(tree.text(word), "地" | "的") => ("mark:adv", "PART"),
         ("mark", "ADV") if matches!(tree.text(word), "所" | "来" | "以" | "去") => ("mark:prt", "ADV"),
         ("mark", "ADV") => ("advmod", "ADV"),
         ("case", "ADP") if tree.is_verbal(head) => ("mark", "ADP"),
@@ -47,12 +47,6 @@ fn function_word(tree: &mut Draft<'_>, word: usize, head: usize) {
     };
     tree.rename(word, relation);
     tree.retag(word, tag);
-}
-
-/// 地 belongs to the adverb before it, not to the verb.
-fn adverb_marker(tree: &mut Draft<'_>, word: usize) {
-    tree.attach_to_previous(word);
-    tree.rename(word, "mark:adv");
 }
 
 /// 把 and 将 are prepositions of the object that they bring before the verb.
