@@ -12,7 +12,7 @@ pub enum InputFormat {
     Lines,
     /// `source<TAB>target`, with or without a header row.
     Tsv,
-    /// The product's own records.
+    /// The product's own records, or any other JSON format that the keys show.
     Jsonl,
     /// Universal Dependencies trees.
     Conllu,
@@ -20,11 +20,17 @@ pub enum InputFormat {
     Props,
     /// The layouts of propbank-release and CoNLL-2012.
     GoldConll,
+    /// AllenNLP's predictions.
+    AllenNlp,
+    /// HanLP's documents.
+    HanLp,
+    /// LTP's pipeline output, or its frames alone.
+    Ltp,
 }
 
 impl InputFormat {
     /// The names that parse. `text` is taken for `lines` too.
-    pub const NAMES: &[&str] = &["lines", "tsv", "jsonl", "conllu", "props", "gold_conll"];
+    pub const NAMES: &[&str] = &["lines", "tsv", "jsonl", "conllu", "props", "gold_conll", "allennlp", "hanlp", "ltp"];
 
     /// The format that the extension names, in any letter case, or else lines of text.
     /// Kinds of file that would be misread as lines are refused.
@@ -62,6 +68,9 @@ impl FromStr for InputFormat {
             "conllu" => Ok(Self::Conllu),
             "props" => Ok(Self::Props),
             "gold_conll" | "gold-conll" => Ok(Self::GoldConll),
+            "allennlp" => Ok(Self::AllenNlp),
+            "hanlp" => Ok(Self::HanLp),
+            "ltp" => Ok(Self::Ltp),
             _ => Err(Error::UnknownFormat { name: name.into(), known: Self::NAMES }),
         }
     }

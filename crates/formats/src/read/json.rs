@@ -28,7 +28,8 @@ fn values(mut lines: Lines) -> impl Iterator<Item = Result<Line, Error>> + Send 
         head.extend(lines.find(has_text));
     }
     // Two lines that each open an object are JSON Lines, of which the first is cut off.
-    let spread = matches!(&head[..], [Ok(first), Ok(second)] if !(first.text.starts_with('{') && second.text.starts_with('{')));
+    let spread =
+        matches!(&head[..], [Ok(first), Ok(second)] if !(first.text.starts_with('{') && second.text.starts_with('{')));
     if spread {
         head = whole(head.into_iter().chain(&mut lines)).unwrap_or_else(|error| vec![Err(error)]);
     }
@@ -81,7 +82,8 @@ fn sentences(text: &str, place: &Place, format: InputFormat, new_side: NewSide) 
             return vec![Err(place.malformed(problem))];
         }
     };
-    let holds_values = value.as_array().is_some_and(|items| items.iter().all(|item| item.is_object() || item.is_array()));
+    let holds_values =
+        value.as_array().is_some_and(|items| items.iter().all(|item| item.is_object() || item.is_array()));
     if holds_values && !ltp::is_bare(&value) {
         let items = cut(&text.trim_start()[1..], place.clone());
         return items.flat_map(|item| sentences(&item.text, &item.place, format, new_side)).collect();

@@ -6,9 +6,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{
-    Entries, Entry, NewSide,
+    NewSide,
     jsonl_side::{GivenSide, OrText},
-    text::{Line, Lines},
 };
 
 #[derive(Deserialize)]
@@ -25,16 +24,7 @@ struct GivenRecord {
     extra: Map<String, Value>,
 }
 
-/// Blank lines are not records.
-pub(super) fn entries(lines: Lines, new_side: NewSide) -> Entries {
-    Box::new(lines.filter(|line| !line.as_ref().is_ok_and(Line::is_blank)).map(move |line| {
-        let Line { text, place } = line?;
-        let record = record(&text, new_side).map_err(|problem| place.malformed(problem))?;
-        Ok(Entry { record, place })
-    }))
-}
-
-fn record(json: &str, new_side: NewSide) -> Result<Record, String> {
+pub(super) fn record(json: &str, new_side: NewSide) -> Result<Record, String> {
     let given: GivenRecord = serde_json::from_str(json).map_err(|error| {
         let cause = error.to_string().replace(" at line 1 column ", " at byte ");
         format!(r#"{cause}; write one record a line, such as {{"source": {{"text": "..."}}}}"#)

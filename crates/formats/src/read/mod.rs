@@ -1,5 +1,6 @@
 //! One file or two as a stream of records, so that no later stage knows what format they came in.
 
+mod allennlp;
 mod bracketed;
 mod brackets;
 mod companions;
@@ -7,15 +8,19 @@ mod conllu;
 mod frame_files;
 mod giza;
 mod gold_conll;
+mod hanlp;
+mod json;
 mod jsonl;
 mod jsonl_side;
 mod lines;
+mod ltp;
 mod offsets;
 mod pharaoh;
 mod phrases;
 mod props;
 mod respelt;
 mod text;
+mod toolkit;
 mod tree_checks;
 mod trees;
 mod tsv;
@@ -206,7 +211,9 @@ fn parse(lines: Lines, format: InputFormat, options: &ReadOptions, holds: Holds)
     Ok(match format {
         InputFormat::Lines => lines::entries(lines, side, holds, options.format.is_none())?,
         InputFormat::Tsv => tsv::entries(lines, side)?,
-        InputFormat::Jsonl => jsonl::entries(lines, side),
+        InputFormat::Jsonl | InputFormat::AllenNlp | InputFormat::HanLp | InputFormat::Ltp => {
+            json::entries(lines, format, side)
+        }
         InputFormat::Conllu => conllu::entries(lines),
         InputFormat::Props => props::entries(lines),
         InputFormat::GoldConll => gold_conll::entries(lines),

@@ -34,7 +34,8 @@ pub(super) fn side(words: &[&str]) -> Result<Side, String> {
 /// The span of `tokens`, which must spell `text`. `counting` says how the format counts.
 pub(super) fn span(side: &Side, tokens: TokenRange, text: &str, counting: &str) -> Result<Span, String> {
     let count = side.tokens.len();
-    let span = side.span(tokens).ok_or_else(|| format!("{text:?} is not in a range of the {count} words; {counting}"))?;
+    let span =
+        side.span(tokens).ok_or_else(|| format!("{text:?} is not in a range of the {count} words; {counting}"))?;
     if span.text.split_whitespace().collect::<String>() != text.split_whitespace().collect::<String>() {
         return Err(format!("{text:?} is given for words that are {:?}; {counting}", span.text));
     }

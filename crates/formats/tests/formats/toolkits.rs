@@ -68,7 +68,10 @@ fn faults_are_placed() {
         (json!({"tok": ["a", "b"], "srl": [[["a", "PRED", 0, 2]]]}), "leaves out the end"),
         (json!({"tok": ["a"], "srl": [[["a", "ARG0", 0, 1]]]}), "no predicate"),
         (json!({"tok": ["a"]}), "`srl` is missing"),
-        (json!({"cws": ["a", "b"], "srl": [{"index": 0, "predicate": "a", "arguments": [["A1", "b", 1, 2]]}]}), "includes the end"),
+        (
+            json!({"cws": ["a", "b"], "srl": [{"index": 0, "predicate": "a", "arguments": [["A1", "b", 1, 2]]}]}),
+            "includes the end",
+        ),
         (json!([{"index": u64::MAX, "predicate": "a", "arguments": []}]), "not in a range"),
     ] {
         assert_refused("a.json", format!("[\n{},\n\n{faulty}\n]", outputs()[0]), 4, words);
