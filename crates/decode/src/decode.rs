@@ -37,8 +37,8 @@ pub struct Solution {
     pub exact: bool,
 }
 
-/// The candidates that meet `rules` and have the greatest sum of [margin](Offer::margin) less `threshold`, as indices in
-/// text order. Of more than [`CAP`] that could help, the likeliest are weighed.
+/// The candidates that meet `rules` and have the greatest sum of [margin](Offer::margin) less `threshold`, as indices
+/// in text order. Of more than [`CAP`] that could help, the likeliest are weighed.
 ///
 /// This is SrcCmb and TrgCmb (equations 2 to 5) and, with a threshold of 0, Koomen's program.
 pub fn decode_one(offer: &Offer, rules: Rules, threshold: f64) -> Vec<usize> {

@@ -3,7 +3,7 @@
 //! The programs are those of Zhuang and Zong (2010), "Joint Inference for Bilingual Semantic Role Labeling", whose
 //! equation numbers are used throughout, and of Koomen, Punyakanok, Roth and Yih (2005), "Generalized Inference with
 //! Multiple Semantic Role Labeling Systems". They differ only in how an [`Offer`] is [merged](merge()) and in their
-//! [`Rules`]. Tuning solves millions of them, so they go to a branch and bound of their own and not to a general solver.
+//! [`Rules`]. Tuning solves millions of them, so they go to a branch and bound of their own, not a general solver.
 //!
 //! # Limits
 //! A search weighs at most [`CAP`] candidates a side and stops after [`STEP_BUDGET`] steps, each of order `CAP`
@@ -27,7 +27,8 @@
 //!     link_weight: 1.0,
 //!     unlinked_penalty: 0.1,
 //! };
-//! let source = |inference| decode_pair(&instance, inference, Constraints::default(), Rules::zhuang(), &weights).source;
+//! let rules = Rules::zhuang();
+//! let source = |inference| decode_pair(&instance, inference, Constraints::default(), rules, &weights).source;
 //! assert_eq!(source(Inference::Separate), [0]);
 //! assert_eq!(source(Inference::Joint), [1], "the translation vouches for the runner-up");
 //! ```

@@ -82,7 +82,7 @@ impl FromIterator<Role> for RoleFrequencies {
 pub enum Evidence {
     /// A distribution for each span that it weighed, whose remainder is NULL. It knows nothing of other spans.
     Distributions,
-    /// Its final arguments, with probabilities. It has ruled NULL out for these spans, and is sure of it for all others.
+    /// Its final arguments, with probabilities. It has ruled NULL out for these spans, and is sure of it elsewhere.
     Scores,
     /// Its final arguments, each with the score 1. Its silence is a vote as well, so no mean leaves it out.
     Votes,

@@ -1,0 +1,114 @@
+//! Combines the outputs of any systems for the same sentences. It needs no encoder.
+
+mod frames;
+mod links;
+mod spelling;
+mod tokens;
+
+use std::{iter, path::PathBuf};
+
+use birole_decode::{Merge, RoleFrequencies, Rules};
+use birole_formats::{Entry, Error, Place, Records};
+use birole_record::{Lexicon, Record, Side};
+
+use self::{frames::Votes, tokens::Common};
+
+/// Makes one record of several systems' records.
+///
+/// A frame gives its `candidates` if it has them, and else its arguments. A system that gives its final arguments is
+/// sure that there are no others, and one without scores is sure of those too. A predicate is kept if at least half of
+/// the systems have it, and they alone vote on its arguments. A record with an `error` has no vote.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Combiner<'a> {
+    /// The constraints within a frame.
+    pub rules: Rules,
+    /// What is taken from each argument's gain.
+    pub threshold: f64,
+    /// Whether the constraints also apply where all systems give the same final arguments, which otherwise stand.
+    pub strict: bool,
+    merge: Merge,
+    lexicon: &'a Lexicon,
+    frequencies: &'a RoleFrequencies,
+}
+
+impl<'a> Combiner<'a> {
+    /// A combiner with its paper's constraints, and the threshold at which a majority of votes wins.
+    pub fn new(merge: Merge, lexicon: &'a Lexicon, frequencies: &'a RoleFrequencies) -> Self {
+        let threshold = if merge == Merge::Koomen { 0.0 } else { 0.5 };
+        Self { rules: merge.rules(), threshold, strict: false, merge, lexicon, frequencies }
+    }
+
+    /// The combined records of files that hold the same sentences in the same order. Stop at the first error.
+    ///
+    /// Regular files of unequal length are refused here, at the first record in which they part.
+    pub fn combine(
+        self,
+        mut inputs: Vec<(PathBuf, Records)>,
+    ) -> Result<impl Iterator<Item = Result<Record, Error>> + use<'a>, Error> {
+        let counts = inputs.iter().filter_map(|(path, records)| Some((path.display().to_string(), records.total()?)));
+        let counts: Vec<_> = counts.collect();
+        let mut records =
+            iter::from_fn(move || next_entries(&mut inputs).transpose()).map(move |all| self.record(all?));
+        if counts.iter().any(|(_, count)| *count != counts[0].1)
+            && let Some(mut error) = records.find_map(Result::err)
+        {
+            if let Error::Malformed { problem, .. } = &mut error {
+                let counts: Vec<_> = counts.iter().map(|(file, count)| format!("{file} has {count}")).collect();
+                *problem += &format!(" (records: {})", counts.join(", "));
+            }
+            return Err(error);
+        }
+        Ok(records)
+    }
+
+    fn record(&self, mut entries: Vec<Entry>) -> Result<Record, Error> {
+        if entries.iter().all(|entry| entry.record.error.is_some()) {
+            return Ok(entries.swap_remove(0).record);
+        }
+        entries.retain(|entry| entry.record.error.is_none());
+        let first = &entries[0];
+        if let Some(odd) = entries.iter().find(|entry| entry.record.target.is_some() != first.record.target.is_some()) {
+            let problem =
+                format!("of this record and {}, only one is a pair; give all or none both sides", first.place);
+            return Err(refusal(&odd.place, problem));
+        }
+        let (mut sides, mut moves) = (Vec::new(), Vec::new());
+        for nth in 0..first.record.sides().count() {
+            let given = entries.iter().filter_map(|entry| Some((entry.record.sides().nth(nth)?, &entry.place)));
+            let given: Vec<(&Side, &Place)> = given.collect();
+            let common = Common::of(&given)?;
+            let votes = entries.iter().enumerate().map(|(system, entry)| Votes::new(entry, nth, system, &common));
+            let (frames, places) = self.frames(&votes.collect::<Result<Vec<_>, _>>()?, &common.side);
+            moves.push(links::Moves::new(given[0].0, &common, &frames, &places));
+            let mut side = common.side;
+            (side.frames, side.lang) = (frames, given.iter().find_map(|(side, _)| side.lang.clone()));
+            sides.push(side);
+        }
+        let mut record = entries.swap_remove(0).record;
+        record.sides_mut().zip(sides).for_each(|(side, combined)| *side = combined);
+        if let [source, target] = &moves[..] {
+            links::carry_over(&mut record, source, target);
+        }
+        Ok(record)
+    }
+}
+
+/// One entry from each input, or nothing if all have ended.
+fn next_entries(inputs: &mut [(PathBuf, Records)]) -> Result<Option<Vec<Entry>>, Error> {
+    let entries = inputs.iter_mut().map(|(_, records)| records.next().transpose()).collect::<Result<Vec<_>, _>>()?;
+    match (entries.iter().flatten().next(), entries.iter().position(Option::is_none)) {
+        (Some(entry), Some(ended)) => {
+            let file = inputs[ended].0.display();
+            Err(refusal(&entry.place, format!("{file} ends before this record; {SAME_SENTENCES}")))
+        }
+        (None, _) => Ok(None),
+        _ => Ok(entries.into_iter().collect()),
+    }
+}
+
+const SAME_SENTENCES: &str = "combine outputs for the same sentences, in the same order and with none left out";
+
+fn refusal(place: &Place, problem: String) -> Error {
+    Error::Malformed { place: place.clone(), problem }
+}

@@ -1,0 +1,63 @@
+//! A text as the characters that every system agrees on: no white space, and one spelling for brackets and quotes.
+
+use birole_record::CharRange;
+
+const ESCAPES: [(&str, char); 8] = [
+    ("-LRB-", '('),
+    ("-RRB-", ')'),
+    ("-LSB-", '['),
+    ("-RSB-", ']'),
+    ("-LCB-", '{'),
+    ("-RCB-", '}'),
+    ("\\/", '/'),
+    ("\\*", '*'),
+];
+
+/// The characters of a text that count. Two are equal if they spell the same.
+pub(super) struct Spelling {
+    letters: Vec<char>,
+    /// Where in the text each letter is from.
+    places: Vec<CharRange>,
+}
+
+impl PartialEq for Spelling {
+    fn eq(&self, other: &Self) -> bool {
+        self.letters == other.letters
+    }
+}
+
+impl Spelling {
+    pub fn of(mut text: &str) -> Self {
+        let (mut letters, mut places, mut start) = (Vec::new(), Vec::new(), 0);
+        while let Some(first) = text.chars().next() {
+            let escape = ESCAPES.into_iter().find(|(escape, _)| text.starts_with(escape));
+            let (written, letter) = escape.unwrap_or((&text[..first.len_utf8()], first));
+            let end = start + written.chars().count();
+            // A treebank writes a double quote as two single ones.
+            let (letter, times) = match letter {
+                '"' | '“' | '”' | '„' | '«' | '»' | '「' | '」' => ('\'', 2),
+                '`' | '‘' | '’' => ('\'', 1),
+                _ => (letter, usize::from(!letter.is_whitespace())),
+            };
+            letters.resize(letters.len() + times, letter);
+            places.resize(letters.len(), CharRange::new(start, end));
+            (text, start) = (&text[written.len()..], end);
+        }
+        Self { letters, places }
+    }
+
+    /// Where the letters of `chars` are in `other`, which spells the same. Nothing if `chars` holds none.
+    pub fn carry(&self, chars: CharRange, other: &Self) -> Option<CharRange> {
+        let first = self.places.partition_point(|place| place.end <= chars.start);
+        let end = self.places.partition_point(|place| place.start < chars.end);
+        let places = other.places.get(first..end)?;
+        Some(CharRange::new(places.first()?.start, places.last()?.end))
+    }
+
+    /// The text's characters around the first letter at which `other` differs.
+    pub fn parting(&self, other: &Self) -> CharRange {
+        let shared = self.letters.iter().zip(&other.letters).take_while(|(ours, theirs)| ours == theirs).count();
+        let at = self.places.get(shared).or(self.places.last()).map_or(0, |place| place.start);
+        CharRange::new(at.saturating_sub(20), at + 30)
+    }
+}

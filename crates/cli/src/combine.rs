@@ -1,0 +1,120 @@
+//! `birole combine`: one output from those of several systems.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, ensure};
+use birole::{Combiner, Merge, Rule, Rules};
+use birole_formats::{InputFormat, OutputFormat, ReadOptions, Records};
+use clap::{CommandFactory, error::ErrorKind};
+
+use crate::output;
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(after_help = "Examples:
+  birole combine ours.jsonl allennlp.json theirs.props -o all.jsonl
+  birole combine hanlp.json ltp.json ours.jsonl --merge zhuang --threshold 0.3
+
+A system without scores casts sure votes, for its arguments and against all others. A predicate is kept if at least
+half of the systems have it. A tied argument is left out; a threshold a little lower keeps it.")]
+pub struct Args {
+    /// Each system's output for the same sentences: records, props, .gold_conll, AllenNLP, HanLP or LTP; `-` is
+    /// standard input
+    #[arg(required = true, value_name = "FILE")]
+    inputs: Vec<PathBuf>,
+    /// The format of all inputs, or of each with commas between: jsonl, props, gold_conll, allennlp, hanlp or ltp
+    /// [default: by the extension, else JSON; kinds of JSON are told by their keys]
+    #[arg(long, value_name = "FORMAT", value_delimiter = ',')]
+    from: Vec<InputFormat>,
+    #[command(flatten)]
+    output: output::Args,
+    /// koomen: average whole distributions; zhuang: average each system's best roles; zhuang-sparse: the same, over
+    /// only the systems that propose them
+    #[arg(long, default_value_t)]
+    merge: Merge,
+    /// What an argument must gain to be chosen [default: 0 for koomen, else 0.5]
+    #[arg(long, value_name = "T", allow_negative_numbers = true, value_parser = finite)]
+    threshold: Option<f64>,
+    #[command(flatten)]
+    rules: RuleSwitches,
+    /// Apply the constraints even to frames on which all systems agree
+    #[arg(long)]
+    strict: bool,
+    /// A folder that `train` wrote, for its frame files and role frequencies [default: the built-in model]
+    #[arg(long, value_name = "DIR")]
+    model: Option<PathBuf>,
+}
+
+/// The switches for the constraints within a frame.
+#[derive(clap::Args)]
+pub struct RuleSwitches {
+    /// Drop constraints, by number or name: 1 no-overlap, 2 no-duplicates, 3 one-verb, 4 split-verbs, 5 references,
+    /// 6 continuations, 7 frame-file [koomen has all seven, and zhuang 1 and 2]
+    #[arg(long, value_name = "C", value_delimiter = ',')]
+    without: Vec<Rule>,
+    /// Add constraints, by number or name
+    #[arg(long, value_name = "C", value_delimiter = ',')]
+    with: Vec<Rule>,
+}
+
+impl RuleSwitches {
+    /// The `usual` rules as the user has switched them. A rule that is switched both ways ends the program.
+    pub fn apply(&self, usual: Rules) -> Rules {
+        if let Some(rule) = self.with.iter().find(|rule| self.without.contains(rule)) {
+            wrong_usage(format!("{rule} is given to both --with and --without; keep one"));
+        }
+        let switches = self.with.iter().map(|&rule| (rule, true)).chain(self.without.iter().map(|&rule| (rule, false)));
+        switches.fold(usual, |rules, (rule, on)| rules.switched(rule, on))
+    }
+}
+
+fn finite(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("give a number, such as 0.3")
+}
+
+fn wrong_usage(message: String) -> ! {
+    crate::Cli::command().error(ErrorKind::ArgumentConflict, message).exit()
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let rules = args.rules.apply(args.merge.rules());
+    let (formats, files) = (args.from.len(), args.inputs.len());
+    if formats > 1 && formats != files {
+        wrong_usage(format!("--from names {formats} formats for {files} files; name one for all, or one for each"));
+    }
+    if args.inputs.iter().filter(|path| path.as_os_str() == "-").count() > 1 {
+        wrong_usage("standard input can be only one of the inputs".into());
+    }
+    let inputs = args.inputs.iter().enumerate();
+    let inputs = inputs.map(|(at, path)| Ok((path.clone(), read(path, args.from.get(at).or(args.from.first()))?)));
+    let inputs = inputs.collect::<anyhow::Result<_>>()?;
+
+    let (lexicon, frequencies) = birole::role_knowledge(args.model.as_deref())?;
+    let mut combiner = Combiner::new(args.merge, &lexicon, &frequencies);
+    (combiner.rules, combiner.strict) = (rules, args.strict);
+    combiner.threshold = args.threshold.unwrap_or(combiner.threshold);
+
+    let paths = args.inputs.iter().map(PathBuf::as_path);
+    let mut output = args.output.open(paths, [OutputFormat::Jsonl, OutputFormat::Table], None)?;
+    let mut failed = 0;
+    for record in combiner.combine(inputs)? {
+        let record = record?;
+        failed += usize::from(record.error.is_some());
+        output.write(&[record])?;
+    }
+    output.finish()?;
+    ensure!(failed == 0, "{failed} records carry an error in every input; each keeps its place in the output");
+    Ok(())
+}
+
+fn read(path: &Path, named: Option<&InputFormat>) -> anyhow::Result<Records> {
+    let format = match named.copied().map_or_else(|| InputFormat::from_path(path), Ok)? {
+        InputFormat::Lines if named.is_none() => InputFormat::Jsonl,
+        // Read as a system's output, such a file would vote against every predicate.
+        InputFormat::Lines | InputFormat::Tsv | InputFormat::Conllu => {
+            bail!("{}: this format holds no roles; combine the outputs of labellers", path.display())
+        }
+        format => format,
+    };
+    Ok(birole_formats::read(path, None, &ReadOptions { format: Some(format), ..ReadOptions::default() })?)
+}
