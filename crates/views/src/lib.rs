@@ -6,7 +6,9 @@
 mod predicates;
 mod rolesets;
 mod span;
+mod trees;
 
 pub use birole_syntax::{LAYERS, Sentence};
 pub use predicates::{Predicates, is_verb};
 pub use span::{Analysis, Example, Predicate, Request, SpanLabeller};
+pub use trees::{Learner, PruningRecall, TreeExample, TreeLabellers};

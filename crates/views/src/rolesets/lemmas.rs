@@ -1,7 +1,15 @@
 //! The lemmas that an English word might be a form of. The frame lexicon then says which of them exist.
 
-/// Each line is a lemma and its irregular forms.
-const IRREGULAR: &str = include_str!("irregular.txt");
+use std::{collections::HashMap, sync::LazyLock};
+
+/// The lemmas of each irregular form. Each line of the file is a lemma and its forms.
+static IRREGULAR: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
+    let mut lemmas = HashMap::<_, Vec<_>>::new();
+    for (lemma, forms) in include_str!("irregular.txt").lines().filter_map(|line| line.split_once(' ')) {
+        forms.split(' ').for_each(|form| lemmas.entry(form).or_default().push(lemma));
+    }
+    lemmas
+});
 
 /// An ending, and what replaces it in the lemma.
 const ENDINGS: [(&str, &str); 17] = [
@@ -34,9 +42,7 @@ const BRITISH: [(&str, &str); 4] = [("ise", "ize"), ("yse", "yze"), ("our", "or"
 pub(super) fn lemmas(word: &str) -> Vec<String> {
     let mut lemmas = vec![word.to_string()];
     for (prefix, rest) in PREFIXES.iter().filter_map(|prefix| Some((prefix, word.strip_prefix(prefix)?))) {
-        let entries = IRREGULAR.lines().filter_map(|line| line.split_once(' '));
-        let matching = entries.filter(|(_, forms)| forms.split(' ').any(|form| form == rest));
-        lemmas.extend(matching.map(|(lemma, _)| format!("{prefix}{lemma}")));
+        lemmas.extend(IRREGULAR.get(rest).into_iter().flatten().map(|lemma| format!("{prefix}{lemma}")));
     }
     for (ending, replacement) in ENDINGS {
         let Some(stem) = word.strip_suffix(ending) else { continue };

@@ -54,15 +54,27 @@ pub(crate) struct Sense {
     fit: Fit,
 }
 
+impl Sense {
+    /// Whether a feature is one that carries over to other rolesets.
+    pub(crate) fn is_general(feature: usize) -> bool {
+        feature < NAME_FEATURES
+    }
+}
+
 /// All that one predicate might have.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Senses(pub(crate) Vec<Sense>);
 
 impl Senses {
+    /// Those whose alias fits the sentence best.
+    pub(crate) fn best_fitting(&self) -> impl DoubleEndedIterator<Item = &Sense> {
+        let best = self.0.iter().map(|sense| sense.fit).min();
+        self.0.iter().filter(move |sense| Some(sense.fit) == best)
+    }
+
     /// Which numbered roles with which functions the predicate can take, averaged over its best-fitting senses.
     pub(crate) fn role_features(&self) -> Features {
-        let best = self.0.iter().map(|sense| sense.fit).min();
-        let senses: Vec<&Sense> = self.0.iter().filter(|sense| Some(sense.fit) == best).collect();
+        let senses: Vec<&Sense> = self.best_fitting().collect();
         let roles = senses.iter().flat_map(|sense| &sense.features).filter(|(id, _)| *id < ROLE_FEATURES);
         roles.map(|&(id, _)| (id, (senses.len() as f32).recip())).collect()
     }
@@ -93,15 +105,18 @@ impl Rolesets {
         lexicon: Lexicon,
         examples: impl Iterator<Item = (&'a [String], TokenRange, &'a str)>,
     ) -> Self {
-        let mut rolesets = Self { lexicon, ..Self::default() };
-        for (words, predicate, id) in examples {
-            let next = rolesets.known.len();
-            rolesets.known.entry(id.into()).or_insert(next);
-            if rolesets.senses(words, predicate).0.iter().all(|sense| sense.id != id) {
-                rolesets.unlisted.entry(words[predicate.start].to_lowercase()).or_default().push(id.into());
-            }
+        let mut rolesets = Self::default();
+        examples.for_each(|(words, predicate, id)| rolesets.note(&lexicon, words, predicate, id));
+        Self { lexicon, ..rolesets }
+    }
+
+    /// Notes one example, against a lexicon that is kept elsewhere.
+    pub(crate) fn note(&mut self, lexicon: &Lexicon, words: &[String], predicate: TokenRange, id: &str) {
+        let next = self.known.len();
+        self.known.entry(id.into()).or_insert(next);
+        if self.senses_in(lexicon, words, predicate).0.iter().all(|sense| sense.id != id) {
+            self.unlisted.entry(words[predicate.start].to_lowercase()).or_default().push(id.into());
         }
-        rolesets
     }
 
     /// The number of ids that a [`Sense`]'s features use.
@@ -110,11 +125,16 @@ impl Rolesets {
     }
 
     pub(crate) fn senses(&self, words: &[String], predicate: TokenRange) -> Senses {
+        self.senses_in(&self.lexicon, words, predicate)
+    }
+
+    /// The senses by a lexicon that is kept elsewhere.
+    pub(crate) fn senses_in(&self, lexicon: &Lexicon, words: &[String], predicate: TokenRange) -> Senses {
         let reach = (predicate.end + PARTICLE_REACH).min(words.len());
         let lower: Vec<String> = words[predicate.start..reach].iter().map(|word| word.to_lowercase()).collect();
         let mut senses: Vec<Sense> = Vec::new();
         for lemma in lemmas::lemmas(&lower[0]) {
-            let evoked = self.lexicon.evoked_by(&lemma).map(|roleset| describe(roleset, &lemma, &lower, predicate));
+            let evoked = lexicon.evoked_by(&lemma).map(|roleset| describe(roleset, &lemma, &lower, predicate));
             for (rank, mut sense) in evoked.filter(|sense| sense.fit != Fit::Absent).enumerate() {
                 if senses.iter().all(|earlier| earlier.id != sense.id) {
                     sense.features.push((RANK_FEATURES + rank.min(RANKS - 1), 1.0));
