@@ -2,8 +2,10 @@
 
 mod arguments;
 mod pairs;
+mod statistical;
 mod words;
 
 pub use arguments::{LinkFeatures, LinkModel, Proposal};
 pub use pairs::pair_predicates;
+pub use statistical::{StatisticalAligner, Symmetry, UnknownSymmetry};
 pub use words::{Alignment, LAYERS, LinkOutOfRange, Subwords, WordAligner};

@@ -6,9 +6,9 @@ use birole_record::WordLink;
 /// The links between two sides' words, and how strongly any two words correspond.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Alignment {
-    pub(super) links: Vec<WordLink>,
+    pub(crate) links: Vec<WordLink>,
     /// A row for each source token, a column for each target token.
-    pub(super) strengths: Matrix,
+    pub(crate) strengths: Matrix,
 }
 
 /// A given link names a token that its side does not have.
