@@ -106,8 +106,11 @@ fn locate(words: &[String], text: &str) -> Result<Vec<Token>, String> {
     for (at, word) in words.iter().enumerate() {
         let from = rest.trim_start_matches(is_gap);
         let start = end + rest[..rest.len() - from.len()].chars().count();
-        let (wanted, mut found) = (plain(word), String::new());
-        rest = from;
+        let wanted = plain(word);
+        // The text's own spelling comes first, since a word's end and the next one's start may look like an escape.
+        let verbatim = from.strip_prefix(word.as_str());
+        let mut found = if verbatim.is_some() { wanted.clone() } else { String::new() };
+        rest = verbatim.unwrap_or(from);
         while found.len() < wanted.len() && !rest.is_empty() {
             rest = shift(rest, &mut found);
         }

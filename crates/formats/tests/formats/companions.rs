@@ -41,6 +41,12 @@ fn a_raw_side_takes_the_trees_words_as_its_text_spells_them() {
 }
 
 #[test]
+fn words_that_meet_in_the_shape_of_an_escape_are_found() {
+    let read = with_trees(r"a\/&amp;", false, r"(S (X a\) (X /) (X &) (X amp;))");
+    assert_eq!(read[0].as_ref().unwrap().source.tokens.len(), 4);
+}
+
+#[test]
 fn predicates_given_by_characters_move_onto_the_trees_tokens() {
     let folder = Folder::new();
     let records =
