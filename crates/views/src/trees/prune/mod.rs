@@ -79,7 +79,7 @@ impl Climb {
         } else {
             tokens.start = tokens.start.max(self.predicate.end);
         }
-        let Some(trimmed) = trimmed(shape, tokens) else { return };
+        let Some(trimmed) = trimmed(shape, tokens, self.predicate) else { return };
         let mut push = |tokens, cut| self.constituents.push(Constituent { tokens, node, level, cut });
         match shape.kind {
             Kind::Dependencies => push(trimmed, cut),
@@ -98,10 +98,10 @@ impl Climb {
 }
 
 /// Without the punctuation at its edges, except for brackets whose partner is inside.
-fn trimmed(shape: &Shape, tokens: TokenRange) -> Option<TokenRange> {
+fn trimmed(shape: &Shape, tokens: TokenRange, predicate: TokenRange) -> Option<TokenRange> {
     let is_word = |&token: &usize| !shape.is_punctuation(token);
     let mut kept = TokenRange::new(tokens.indices().find(is_word)?, tokens.indices().rfind(is_word)? + 1);
-    let word = |token: usize| shape.words.get(token).map_or("", String::as_str);
+    let word = |token: usize| shape.words.get(token).filter(|_| !predicate.contains(token)).map_or("", String::as_str);
     let (before, after) = (word(kept.start.wrapping_sub(1)), word(kept.end));
     for (open, close) in BRACKETS.into_iter().filter(|&(open, close)| before == open || after == close) {
         let brackets: Vec<&str> = kept.indices().map(word).filter(|&word| word == open || word == close).collect();
