@@ -1,18 +1,21 @@
 //! The pipeline, whole: raw text in, linked frames out.
 
+use std::sync::OnceLock;
+
 use birole_encoder::Encoder;
-use birole_record::{Record, Side};
+use birole_record::{Record, Side, Tree};
 use rayon::prelude::*;
 
 use crate::{
-    Error, Options,
+    Aligner, Error, Options,
     model::{Model, open_encoder},
     pipeline::{
-        choose::choose,
+        choose::Chooser,
         encode::{Encoded, encode, sentences},
-        link::{align, pair, reverse},
+        link::{Linker, pair, reverse},
         prepare::prepare,
-        propose::propose,
+        propose::{Input, propose},
+        trees,
     },
 };
 
@@ -22,83 +25,145 @@ const GROUP: usize = 8;
 /// A loaded model and encoder. It takes a second or two to make, so make one and share it.
 pub struct Labeller {
     model: Model,
-    encoder: Encoder,
+    /// Loaded when a record first needs it.
+    encoder: OnceLock<Encoder>,
     options: Options,
 }
 
+/// A sound record on its way through the stages, with its sides in the model's order of languages.
+struct Job<'a> {
+    /// Its place among the sound records.
+    index: usize,
+    record: &'a mut Record,
+    reversed: bool,
+}
+
 impl Labeller {
-    /// Loads the model, and the encoder, which is downloaded on first use.
+    /// Loads the model. The encoder is loaded when text first needs it, and downloaded if it is not in the cache.
     pub fn new(options: Options) -> Result<Self, Error> {
-        let model = Model::open(options.model.as_deref())?;
-        Ok(Self { encoder: open_encoder(options.encoder.as_deref(), Some(&model.manifest))?, model, options })
+        Ok(Self { model: Model::open(options.model.as_deref())?, encoder: OnceLock::new(), options })
     }
 
     /// Labels raw text, with its translation if it has one.
     pub fn label(&self, source: &str, target: Option<&str>) -> Result<Record, Error> {
         let mut record = Record::new("1", Side::raw(source), target.map(Side::raw));
-        self.label_all(std::slice::from_mut(&mut record))?;
+        self.label_all(std::slice::from_mut(&mut record), |_| ())?;
         Ok(record)
     }
 
-    /// Labels records in place, on all threads. Given tokens, trees and word links are kept.
+    /// Labels records in place, on all threads, and tells `advance` of each few that are done.
     ///
-    /// A record that cannot be labelled gets an `error`, and does not fail the call.
-    pub fn label_all(&self, records: &mut [Record]) -> Result<(), Error> {
-        self.run(records, |records, encoded| {
-            let mut sides: Vec<_> = records.iter_mut().flat_map(|record| record.sides_mut()).zip(encoded).collect();
-            let wanted = (!self.options.keep_predicates).then_some(self.options.predicates);
-            let heads = propose(&self.model.span, &mut sides, wanted);
-            let mut evidence = encoded.iter().zip(&heads);
-            for record in records {
-                let own: Vec<_> = evidence.by_ref().take(record.sides().count()).collect();
-                let pairings = match (&record.target, &own[..]) {
-                    (Some(target), [ours, theirs]) => {
-                        let alignment = align(record, [ours.0, theirs.0], &self.model.aligner);
-                        record.word_links = Some(alignment.links().to_vec());
-                        pair([&record.source, target], [ours.1, theirs.1], &alignment)
-                    }
-                    _ => Vec::new(),
-                };
-                choose(record, &pairings, &self.model, &self.options);
+    /// Given tokens, trees and word links are kept. A record that cannot be labelled gets an `error`, and does not
+    /// fail the call.
+    pub fn label_all(&self, records: &mut [Record], advance: impl Fn(usize) + Sync) -> Result<(), Error> {
+        let Self { model, options, .. } = self;
+        let chooser = Chooser::new(model, options);
+        let needs_vectors = |job: &Job<'_>| options.mix.has_span() || self.parses(job).any(|parse| parse);
+        self.run(records, needs_vectors, |jobs, encoded, linker| {
+            let trees = self.trees(jobs, encoded);
+            let sides = jobs.iter_mut().flat_map(|job| job.record.sides_mut()).zip(encoded).zip(&trees);
+            let inputs = sides.map(|((side, encoded), trees)| Input { side, encoded, trees }).collect();
+            let wanted = (!options.keep_predicates).then_some(options.predicates);
+            let proposals = propose(&model.labellers, &options.mix, inputs, wanted);
+            let mut first = 0;
+            for Job { index, record, .. } in jobs.iter_mut() {
+                let mut pairings = Vec::new();
+                if let Some(target) = &record.target {
+                    let alignment = linker.align(*index, record, [&encoded[first], &encoded[first + 1]]);
+                    pairings = pair([&record.source, target], [&proposals[first], &proposals[first + 1]], &alignment);
+                    record.word_links = Some(alignment.links().to_vec());
+                }
+                chooser.choose(record, &proposals[first..], &pairings);
+                first += record.sides().count();
             }
+            advance(jobs.len());
         })
     }
 
-    /// Gives each pair its tokens and word links, and no frames.
-    pub fn align_all(&self, records: &mut [Record]) -> Result<(), Error> {
+    /// As [`Labeller::label_all`], but gives each pair only its tokens and word links.
+    pub fn align_all(&self, records: &mut [Record], advance: impl Fn(usize) + Sync) -> Result<(), Error> {
         for record in records.iter_mut() {
             record.word_links = None;
             if record.target.is_none() && record.source.text.trim().is_empty() {
                 record.target = Some(Side::default());
             }
         }
-        self.run(records, |records, mut encoded| {
-            for record in records {
+        self.run(records, |_| false, |jobs, mut encoded, linker| {
+            for Job { index, record, .. } in jobs.iter_mut() {
                 match encoded.split_off(..record.sides().count()) {
-                    Some([ours, theirs]) => {
-                        record.word_links = Some(align(record, [ours, theirs], &self.model.aligner).links().to_vec());
-                    }
-                    _ => {
-                        record.error = Some("nothing to align to; give two files, or `source ||| target` lines".into())
-                    }
+                    Some([ours, theirs]) => record.word_links = Some(linker.align(*index, record, [ours, theirs]).links().to_vec()),
+                    _ => record.error = Some("nothing to align to; give two files, or `source ||| target` lines".into()),
                 }
             }
+            advance(jobs.len());
         })
     }
 
-    /// Prepares and encodes groups of records, and hands `finish` the sound ones with the vectors of all their sides.
-    /// While it runs, the sides of each pair stand in the model's order of languages.
-    fn run(&self, records: &mut [Record], finish: impl Fn(&mut [&mut Record], &[Encoded]) + Sync) -> Result<(), Error> {
-        records.par_chunks_mut(GROUP).with_max_len(1).try_for_each(|group| {
-            group.iter_mut().for_each(|record| prepare(record, &self.model.tokenizer, &self.options));
-            let mut sound: Vec<&mut Record> = group.iter_mut().filter(|record| record.error.is_none()).collect();
-            let reversed: Vec<usize> =
-                (0..sound.len()).filter(|&index| self.model.manifest.reverses(sound[index])).collect();
-            reversed.iter().for_each(|&index| reverse(sound[index]));
-            let sides: Vec<&Side> = sound.iter().flat_map(|record| record.sides()).collect();
-            let outcome = encode(&self.encoder, &sides, sentences).map(|encoded| finish(&mut sound, &encoded));
-            reversed.iter().for_each(|&index| reverse(sound[index]));
-            outcome
+    /// Prepares the records, and hands `finish` each group of sound ones with all their sides encoded.
+    fn run(
+        &self,
+        records: &mut [Record],
+        needs_vectors: impl Fn(&Job<'_>) -> bool + Sync,
+        finish: impl Fn(&mut [Job<'_>], &[Encoded], &Linker<'_>) + Sync,
+    ) -> Result<(), Error> {
+        let Self { model, options, .. } = self;
+        records.par_iter_mut().for_each(|record| prepare(record, model, options));
+        let sound = records.iter_mut().filter(|record| record.error.is_none()).enumerate();
+        let mut jobs: Vec<Job<'_>> = sound.map(|(index, record)| Job { index, reversed: model.manifest.reverses(record), record }).collect();
+        let unlinked = |job: &Job<'_>| job.record.target.is_some() && job.record.word_links.is_none();
+        let needs_vectors = |job: &Job<'_>| needs_vectors(job) || (options.mix.aligner == Aligner::Encoder && unlinked(job));
+
+        let turn = |jobs: &mut [Job<'_>]| jobs.iter_mut().filter(|job| job.reversed).for_each(|job| reverse(job.record));
+        turn(&mut jobs);
+        let outcome = jobs.iter().any(needs_vectors).then(|| self.encoder()).transpose().and_then(|encoder| {
+            let linker = match options.mix.aligner {
+                Aligner::Statistical => Linker::statistical(jobs.par_iter().map(|job| &*job.record), options.symmetry),
+                Aligner::Encoder => Linker::Encoder(&model.aligner),
+            };
+            jobs.par_chunks_mut(GROUP).with_max_len(1).try_for_each(|jobs| {
+                let sides: Vec<&Side> = jobs.iter().flat_map(|job| job.record.sides()).collect();
+                let encoded = match encoder.filter(|_| jobs.iter().any(needs_vectors)) {
+                    Some(encoder) => encode(encoder, &sides, sentences)?,
+                    None => sides.into_iter().map(Encoded::without_vectors).collect(),
+                };
+                finish(jobs, &encoded, &linker);
+                Ok(())
+            })
+        });
+        turn(&mut jobs);
+        outcome
+    }
+
+    fn encoder(&self) -> Result<&Encoder, Error> {
+        if let Some(encoder) = self.encoder.get() {
+            return Ok(encoder);
+        }
+        // Loading uses the thread pool, whose other tasks could deadlock on the cell if it were held meanwhile.
+        let encoder = open_encoder(self.options.encoder.as_deref(), Some(&self.model.manifest))?;
+        Ok(self.encoder.get_or_init(|| encoder))
+    }
+
+    /// For each of the job's sides, whether the parser must give it trees.
+    fn parses<'a>(&'a self, job: &'a Job<'_>) -> impl Iterator<Item = bool> {
+        let wanted = self.options.mix.reads_trees() || self.options.keep_trees;
+        job.record.sides().enumerate().map(move |(nth, side)| {
+            let allowed = self.options.parse[nth ^ usize::from(job.reversed)];
+            wanted && allowed && !side.tokens.is_empty() && trees::given(side).is_empty()
         })
+    }
+
+    /// The trees of each side of each job.
+    fn trees(&self, jobs: &mut [Job<'_>], encoded: &[Encoded]) -> Vec<Vec<Tree>> {
+        let parse: Vec<bool> = jobs.iter().flat_map(|job| self.parses(job)).collect();
+        let unparsed: Vec<&Encoded> = encoded.iter().zip(&parse).filter(|&(_, &parse)| parse).map(|(side, _)| side).collect();
+        let mut parsed = trees::parse(&self.model.labellers.parser, &unparsed, self.options.mix.trees).into_iter();
+        let sides = jobs.iter_mut().flat_map(|job| job.record.sides_mut()).zip(parse).map(|(side, parse)| {
+            let Some(trees) = parse.then(|| parsed.next()).flatten() else { return trees::given(side) };
+            if self.options.keep_trees {
+                side.trees.clone_from(&trees);
+            }
+            trees
+        });
+        sides.collect()
     }
 }

@@ -11,21 +11,26 @@
 //! # Ok::<(), birole::Error>(())
 //! ```
 
+mod combine;
 mod error;
 mod labeller;
+mod mix;
 mod model;
 mod options;
 mod pipeline;
 mod progress;
 mod train;
 
-pub use birole_decode::{Constraints, Inference};
+pub use birole_align::Symmetry;
+pub use birole_decode::{Constraints, Inference, Merge, Rule, Rules};
 pub use birole_record::{
-    Argument, Candidate, CharRange, Frame, Link, Pair, Record, Role, Side, Span, Token, TokenRange,
+    Argument, Candidate, CharRange, Frame, Link, Pair, Phrase, Record, Role, Side, Span, Token, TokenRange, Tree,
 };
 pub use birole_views::Predicates;
+pub use combine::Combiner;
 pub use error::Error;
 pub use labeller::Labeller;
+pub use mix::{Aligner, Mix, View};
 pub use options::Options;
 pub use progress::Progress;
 pub use train::{Training, Tuning};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{Constraints, Inference, Predicates};
+use crate::{Constraints, Inference, Mix, Predicates, Rules, Symmetry};
 
 /// The settings of a [`Labeller`](crate::Labeller). Start from the default and set the fields that should differ.
 #[derive(Clone, Debug)]
@@ -18,12 +18,22 @@ pub struct Options {
     pub keep_predicates: bool,
     /// Which predicates to find otherwise.
     pub predicates: Predicates,
+    /// The views and the aligner.
+    pub mix: Mix,
+    /// How the statistical aligner's two directions are joined.
+    pub symmetry: Symmetry,
+    /// Whether the source, and the target, is parsed where it comes without a tree.
+    pub parse: [bool; 2],
+    /// The constraints within a frame, in place of [`Mix::rules`].
+    pub rules: Option<Rules>,
     /// How the two sides' arguments are chosen.
     pub inference: Inference,
     /// The constraints on argument links.
     pub constraints: Constraints,
     /// Whether frames keep all that the decoder was offered.
     pub candidates: bool,
+    /// Whether sides keep the trees that the parser gave them, which it then does for any views.
+    pub keep_trees: bool,
     /// The most characters in one side. Linking words takes time and memory in the product of the sides' lengths.
     pub max_chars: usize,
 }
@@ -36,9 +46,14 @@ impl Default for Options {
             langs: Vec::new(),
             keep_predicates: false,
             predicates: Predicates::default(),
+            mix: Mix::default(),
+            symmetry: Symmetry::Intersect,
+            parse: [true; 2],
+            rules: None,
             inference: Inference::default(),
             constraints: Constraints::default(),
             candidates: false,
+            keep_trees: false,
             max_chars: 4096,
         }
     }

@@ -89,8 +89,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let inputs = inputs.map(|(at, path)| Ok((path.clone(), read(path, args.from.get(at).or(args.from.first()))?)));
     let inputs = inputs.collect::<anyhow::Result<_>>()?;
 
-    let (lexicon, frequencies) = birole::role_knowledge(args.model.as_deref())?;
-    let mut combiner = Combiner::new(args.merge, &lexicon, &frequencies);
+    let mut combiner = Combiner::new(args.merge, args.model.as_deref())?;
     (combiner.rules, combiner.strict) = (rules, args.strict);
     combiner.threshold = args.threshold.unwrap_or(combiner.threshold);
 

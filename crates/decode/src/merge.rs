@@ -39,6 +39,11 @@ impl Merge {
         if self == Self::Koomen { Rules::koomen() } else { Rules::zhuang() }
     }
 
+    /// The threshold at which an argument is chosen if it is likelier than not.
+    pub fn even_threshold(self) -> f64 {
+        if self == Self::Koomen { 0.0 } else { 0.5 }
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Koomen => "koomen",

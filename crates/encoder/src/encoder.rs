@@ -1,6 +1,6 @@
 //! Loads the encoder and runs batches of sentences through it.
 
-use std::{num::NonZeroUsize, path::Path};
+use std::{num::NonZeroUsize, path::{Path, PathBuf}};
 
 use birole_learn::{Matrix, add_scaled};
 use rayon::prelude::*;
@@ -58,6 +58,7 @@ pub struct Encoding {
 
 /// The encoder, loaded.
 pub struct Encoder {
+    folder: PathBuf,
     vocabulary: Vocabulary,
     weights: Weights,
     /// Where the subwords' embeddings start in the weights file.
@@ -91,6 +92,7 @@ impl Encoder {
         let token_type = loader.matrix("embeddings.token_type_embeddings.weight", 1, width)?;
         positions.data_mut().chunks_exact_mut(width).for_each(|row| add_scaled(row, 1.0, token_type.data()));
         Ok(Self {
+            folder: folder.into(),
             vocabulary: vocabulary?,
             layers: layers?,
             embeddings: weights.locate("embeddings.word_embeddings.weight", &[config.vocab_size, width])?,
@@ -99,6 +101,11 @@ impl Encoder {
             checksum: loader.checksum.finalize(),
             weights,
         })
+    }
+
+    /// Where it was loaded from.
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// The length of its vectors.

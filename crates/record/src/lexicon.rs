@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Frame;
+
 /// One sense of a predicate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Roleset {
@@ -50,6 +52,17 @@ impl Lexicon {
     /// The roleset of this name.
     pub fn get(&self, id: &str) -> Option<&Roleset> {
         self.by_id.get(id).map(|&index| &self.rolesets[index])
+    }
+
+    /// Writes into a frame what its roleset and its numbered roles mean.
+    pub fn explain(&self, frame: &mut Frame) {
+        let Some(roleset) = frame.roleset.as_deref().and_then(|id| self.get(id)) else { return };
+        let stated = |meaning: &String| (!meaning.is_empty()).then(|| meaning.clone());
+        frame.meaning = stated(&roleset.meaning);
+        for argument in &mut frame.arguments {
+            let role = roleset.roles.iter().find(|role| Some(role.number) == argument.role.number());
+            argument.meaning = role.and_then(|role| stated(&role.meaning));
+        }
     }
 
     /// The rolesets with an alias that is `lemma`, or starts with it as `give_up` does with `give`.

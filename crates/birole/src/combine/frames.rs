@@ -58,7 +58,7 @@ impl<'a> Votes<'a> {
     }
 }
 
-impl Combiner<'_> {
+impl Combiner {
     /// The combined frames in text order, and for each the index of the first system's frame in it.
     pub(super) fn frames(&self, systems: &[Votes], side: &Side) -> (Vec<Frame>, Vec<Option<usize>>) {
         let kept = groups(systems).into_iter().filter(|group| 2 * group.len() >= systems.len());
@@ -80,8 +80,8 @@ impl Combiner<'_> {
         frame.meaning = meaning.or_else(|| Some(roleset?.meaning.clone())).filter(|meaning| !meaning.is_empty());
 
         let systems: Vec<_> = group.iter().map(|vote| (vote.evidence, &vote.candidates[..])).collect();
-        let offer = merge_evidence(&systems, self.merge, self.frequencies, frame.predicate.tokens);
-        let offer = offer.with_frame_file(&frame, self.lexicon);
+        let offer = merge_evidence(&systems, self.merge, &self.frequencies, frame.predicate.tokens);
+        let offer = offer.with_frame_file(&frame, &self.lexicon);
         let mut rules = self.rules;
         if !self.strict && is_unanimous(group) {
             rules = Rule::ALL.into_iter().fold(rules, |rules, rule| rules.switched(rule, false));

@@ -5,22 +5,22 @@ mod links;
 mod spelling;
 mod tokens;
 
-use std::{iter, path::PathBuf};
+use std::{iter, path::{Path, PathBuf}};
 
 use birole_decode::{Merge, RoleFrequencies, Rules};
 use birole_formats::{Entry, Error, Place, Records};
 use birole_record::{Lexicon, Record, Side};
 
 use self::{frames::Votes, tokens::Common};
+use crate::model::Model;
 
 /// Makes one record of several systems' records.
 ///
 /// A frame gives its `candidates` if it has them, and else its arguments. A system that gives its final arguments is
 /// sure that there are no others, and one without scores is sure of those too. A predicate is kept if at least half of
 /// the systems have it, and they alone vote on its arguments. A record with an `error` has no vote.
-#[derive(Clone, Copy)]
 #[non_exhaustive]
-pub struct Combiner<'a> {
+pub struct Combiner {
     /// The constraints within a frame.
     pub rules: Rules,
     /// What is taken from each argument's gain.
@@ -28,15 +28,18 @@ pub struct Combiner<'a> {
     /// Whether the constraints also apply where all systems give the same final arguments, which otherwise stand.
     pub strict: bool,
     merge: Merge,
-    lexicon: &'a Lexicon,
-    frequencies: &'a RoleFrequencies,
+    lexicon: Lexicon,
+    frequencies: RoleFrequencies,
 }
 
-impl<'a> Combiner<'a> {
+impl Combiner {
     /// A combiner with its paper's constraints, and the threshold at which a majority of votes wins.
-    pub fn new(merge: Merge, lexicon: &'a Lexicon, frequencies: &'a RoleFrequencies) -> Self {
-        let threshold = if merge == Merge::Koomen { 0.0 } else { 0.5 };
-        Self { rules: merge.rules(), threshold, strict: false, merge, lexicon, frequencies }
+    ///
+    /// The frame files and role frequencies are those of the model in the folder `model`, or of the built-in one.
+    pub fn new(merge: Merge, model: Option<&Path>) -> Result<Self, crate::Error> {
+        let labellers = Model::open(model)?.labellers;
+        let (lexicon, frequencies) = (labellers.span.lexicon().clone(), labellers.frequencies);
+        Ok(Self { rules: merge.rules(), threshold: merge.even_threshold(), strict: false, merge, lexicon, frequencies })
     }
 
     /// The combined records of files that hold the same sentences in the same order. Stop at the first error.
@@ -45,7 +48,7 @@ impl<'a> Combiner<'a> {
     pub fn combine(
         self,
         mut inputs: Vec<(PathBuf, Records)>,
-    ) -> Result<impl Iterator<Item = Result<Record, Error>> + use<'a>, Error> {
+    ) -> Result<impl Iterator<Item = Result<Record, Error>> + use<>, Error> {
         let counts = inputs.iter().filter_map(|(path, records)| Some((path.display().to_string(), records.total()?)));
         let counts: Vec<_> = counts.collect();
         let mut records =

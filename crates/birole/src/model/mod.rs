@@ -1,4 +1,4 @@
-//! A model: everything that is trained, as a folder of four files. One is built into the library.
+//! A model: everything that is trained, as a folder of files. One is built into the library.
 
 pub(crate) mod file;
 mod tuned;
@@ -6,14 +6,16 @@ mod tuned;
 use std::{borrow::Cow, path::Path};
 
 use birole_align::{LinkModel, WordAligner};
+use birole_decode::RoleFrequencies;
 use birole_encoder::Encoder;
 use birole_record::Record;
+use birole_syntax::Parser;
 use birole_tokens::Tokenizer;
-use birole_views::SpanLabeller;
+use birole_views::{SpanLabeller, TreeLabellers};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-pub(crate) use tuned::{Tuned, UNTUNED};
+pub(crate) use tuned::{Setting, Tuned};
 
-use crate::{Error, pipeline::language};
+use crate::{Error, Mix, pipeline::language};
 
 /// A file's name, and its bytes in the built-in model.
 struct Part(&'static str, &'static [u8]);
@@ -21,6 +23,8 @@ struct Part(&'static str, &'static [u8]);
 const MANIFEST: Part = Part("model.json", include_bytes!("../../model/model.json"));
 const TOKENS: Part = Part("tokens.bin", include_bytes!("../../model/tokens.bin"));
 const SPAN: Part = Part("span.bin", include_bytes!("../../model/span.bin"));
+const PARSER: Part = Part("parser.bin", include_bytes!("../../model/parser.bin"));
+const TREES: Part = Part("trees.bin", include_bytes!("../../model/trees.bin"));
 const LINKS: Part = Part("links.bin", include_bytes!("../../model/links.bin"));
 
 impl Part {
@@ -54,6 +58,11 @@ impl Manifest {
         Self { format: file::FORMAT, encoder: encoder.checksum(), langs, weights: Tuned::default() }
     }
 
+    fn check(&self, encoder: &Encoder) -> Result<(), Error> {
+        let (found, expected) = (encoder.checksum(), self.encoder);
+        if found == expected { Ok(()) } else { Err(Error::WrongEncoder { folder: encoder.folder().into(), found, expected }) }
+    }
+
     fn parse(bytes: &[u8]) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct Version {
@@ -62,6 +71,11 @@ impl Manifest {
         let damaged = |error| format!("the file is damaged ({error})");
         file::check_format(serde_json::from_slice::<Version>(bytes).map_err(damaged)?.format)?;
         serde_json::from_slice(bytes).map_err(damaged)
+    }
+
+    /// Whether text in `lang`, on its own, takes the source's weights rather than the target's.
+    pub(crate) fn is_source(&self, lang: &str) -> bool {
+        (lang == "zh") == (self.langs[0] == "zh")
     }
 
     /// Whether the record's languages stand the other way round from the model's.
@@ -73,27 +87,61 @@ impl Manifest {
     }
 }
 
+/// All that proposes candidates.
+pub(crate) struct Labellers {
+    pub(crate) span: SpanLabeller,
+    pub(crate) parser: Parser,
+    pub(crate) trees: TreeLabellers,
+    /// For Koomen's phantom candidates.
+    pub(crate) frequencies: RoleFrequencies,
+}
+
+/// A link model for each of several mixes, since each mix offers other wrong candidates.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct LinkModels {
+    pub(crate) usual: LinkModel,
+    pub(crate) others: Vec<(Mix, LinkModel)>,
+}
+
+impl LinkModels {
+    /// That of the mix most like `mix`.
+    pub(crate) fn get(&self, mix: &Mix) -> &LinkModel {
+        let ranked = self.others.iter().filter_map(|(other, model)| Some((mix.likeness(other)?, model)));
+        ranked.max_by(|a, b| a.0.cmp(&b.0)).map_or(&self.usual, |(_, model)| model)
+    }
+}
+
 pub(crate) struct Model {
     pub(crate) manifest: Manifest,
     pub(crate) tokenizer: Tokenizer,
-    pub(crate) span: SpanLabeller,
+    pub(crate) labellers: Labellers,
     pub(crate) aligner: WordAligner,
-    pub(crate) links: LinkModel,
+    pub(crate) links: LinkModels,
 }
 
 impl Model {
     /// The model in `folder`, or the built-in one.
     pub(crate) fn open(folder: Option<&Path>) -> Result<Self, Error> {
         let manifest = MANIFEST.read(folder, Manifest::parse)?;
-        let (aligner, links) = LINKS.unwrap(folder)?;
-        Ok(Self { manifest, tokenizer: TOKENS.unwrap(folder)?, span: SPAN.unwrap(folder)?, aligner, links })
+        let (networks, trees) = rayon::join(|| Ok::<_, Error>((SPAN.unwrap(folder)?, PARSER.unwrap(folder)?)), || TREES.unwrap(folder));
+        let ((span, parser), (trees, frequencies), (aligner, links)) = (networks?, trees?, LINKS.unwrap(folder)?);
+        let labellers = Labellers { span, parser, trees, frequencies };
+        Ok(Self { manifest, tokenizer: TOKENS.unwrap(folder)?, labellers, aligner, links })
+    }
+
+    /// Refuses an encoder that the model was not trained on.
+    pub(crate) fn for_encoder(self, encoder: &Encoder) -> Result<Self, Error> {
+        self.manifest.check(encoder).map(|()| self)
     }
 
     pub(crate) fn save(&self, folder: &Path) -> Result<(), Error> {
         let manifest = serde_json::to_string_pretty(&self.manifest).expect("the manifest is plain data") + "\n";
+        let Labellers { span, parser, trees, frequencies } = &self.labellers;
         let parts = [
             (TOKENS, file::wrap(&self.tokenizer)),
-            (SPAN, file::wrap(&self.span)),
+            (SPAN, file::wrap(span)),
+            (PARSER, file::wrap(parser)),
+            (TREES, file::wrap(&(trees, frequencies))),
             (LINKS, file::wrap(&(&self.aligner, &self.links))),
             (MANIFEST, manifest.into_bytes()),
         ];
@@ -105,10 +153,5 @@ impl Model {
 pub(crate) fn open_encoder(folder: Option<&Path>, model: Option<&Manifest>) -> Result<Encoder, Error> {
     let folder = folder.map_or_else(birole_encoder::fetch, |folder| Ok(folder.into()))?;
     let encoder = Encoder::open(&folder)?;
-    match model.map(|manifest| manifest.encoder) {
-        Some(expected) if expected != encoder.checksum() => {
-            Err(Error::WrongEncoder { folder, found: encoder.checksum(), expected })
-        }
-        _ => Ok(encoder),
-    }
+    model.map_or(Ok(()), |manifest| manifest.check(&encoder)).map(|()| encoder)
 }

@@ -1,23 +1,55 @@
-//! The decoder's tuned weights. Each set belongs to one kind of inference under one set of constraints.
+//! The decoder's tuned weights. Each set belongs to one mix, one kind of inference and one set of constraints.
 
-use birole_decode::{Constraints, Inference, Weights};
+use std::fmt;
+
+use birole_decode::{Constraints, Inference, Merge, Weights};
 use serde::{Deserialize, Serialize};
 
-/// What to use where nothing was tuned: arguments and links that are likelier than not.
-pub(crate) const UNTUNED: Weights = Weights {
-    source_threshold: 0.5,
-    target_threshold: 0.5,
-    link_threshold: 0.5,
-    target_weight: 1.0,
-    link_weight: 1.0,
-    unlinked_penalty: 0.0,
-};
+use crate::Mix;
+
+/// What a set of weights is for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Setting {
+    #[serde(flatten)]
+    pub(crate) mix: Mix,
+    pub(crate) inference: Inference,
+    #[serde(flatten)]
+    pub(crate) constraints: Constraints,
+}
+
+impl Setting {
+    pub(crate) fn new(mix: &Mix, inference: Inference, constraints: Constraints) -> Self {
+        // Without c3, Joint1 and Joint2 are one program.
+        let soft = inference == Inference::JointHard && !constraints.complete_links;
+        Self { mix: mix.clone(), inference: if soft { Inference::Joint } else { inference }, constraints }
+    }
+
+    /// Weights that choose the arguments and links that are likelier than not.
+    pub(crate) fn untuned(&self) -> Weights {
+        let threshold = self.mix.merging().map_or(0.5, Merge::even_threshold);
+        Weights {
+            source_threshold: threshold,
+            target_threshold: threshold,
+            link_threshold: 0.5,
+            target_weight: 1.0,
+            link_weight: 1.0,
+            unlinked_penalty: 0.0,
+        }
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let dropped = [(self.constraints.link_limit, " -c2"), (self.constraints.complete_links, " -c3")];
+        write!(f, "{}, {}", self.mix, self.inference)?;
+        dropped.into_iter().filter(|(kept, _)| !kept).try_for_each(|(_, mark)| f.write_str(mark))
+    }
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Entry {
-    inference: Inference,
     #[serde(flatten)]
-    constraints: Constraints,
+    setting: Setting,
     #[serde(flatten)]
     weights: Weights,
 }
@@ -26,31 +58,41 @@ struct Entry {
 pub(crate) struct Tuned(Vec<Entry>);
 
 impl Tuned {
-    /// The weights tuned for this setting, or else for the same inference with all its constraints.
-    pub(crate) fn get(&self, inference: Inference, constraints: Constraints) -> Weights {
-        let find =
-            |constraints| self.0.iter().find(|entry| (entry.inference, entry.constraints) == (inference, constraints));
-        find(constraints).or_else(|| find(Constraints::default())).map_or(UNTUNED, |entry| entry.weights)
+    /// The weights tuned for this setting, or else for the most like it with the same inference.
+    pub(crate) fn get(&self, wanted: &Setting) -> Weights {
+        let entries = self.0.iter().filter(|entry| entry.setting.inference == wanted.inference);
+        let ranked = entries.filter_map(|Entry { setting: Setting { mix, constraints, .. }, weights }| {
+            let same_c3 = constraints.complete_links == wanted.constraints.complete_links;
+            Some(((wanted.mix.likeness(mix)?, same_c3, *constraints == wanted.constraints), *weights))
+        });
+        ranked.max_by(|a, b| a.0.cmp(&b.0)).map_or_else(|| wanted.untuned(), |(_, weights)| weights)
     }
 
-    pub(crate) fn set(&mut self, inference: Inference, constraints: Constraints, weights: Weights) {
-        self.0.retain(|entry| (entry.inference, entry.constraints) != (inference, constraints));
-        self.0.push(Entry { inference, constraints, weights });
+    pub(crate) fn set(&mut self, setting: Setting, weights: Weights) {
+        self.0.retain(|entry| entry.setting != setting);
+        self.0.push(Entry { setting, weights });
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::View;
 
     #[test]
-    fn an_ablation_has_the_full_models_weights_until_it_is_tuned() {
-        let (full, ablated) = (Constraints::default(), Constraints { link_limit: false, complete_links: true });
-        let [first, second] = [0.1, 0.2].map(|link_threshold| Weights { link_threshold, ..UNTUNED });
+    fn a_setting_that_was_not_tuned_borrows_from_the_most_like_it_on_the_same_scale() {
+        let setting = |trees, merge, link_limit| {
+            let mix = Mix { views: [View::MaxEnt].into(), trees, merge, ..Mix::default() };
+            Setting::new(&mix, Inference::Joint, Constraints { link_limit, complete_links: true })
+        };
         let mut tuned = Tuned::default();
-        tuned.set(Inference::Joint, full, first);
-        assert_eq!([tuned.get(Inference::Joint, ablated), tuned.get(Inference::JointHard, full)], [first, UNTUNED]);
-        tuned.set(Inference::Joint, ablated, second);
-        assert_eq!([tuned.get(Inference::Joint, ablated), tuned.get(Inference::Joint, full)], [second, first]);
+        for (trees, link_limit, link_threshold) in [(1, true, 0.1), (5, true, 0.2), (5, false, 0.3)] {
+            let setting = setting(trees, Merge::Koomen, link_limit);
+            tuned.set(setting.clone(), Weights { link_threshold, ..setting.untuned() });
+        }
+        let found = |trees, merge, link_limit| tuned.get(&setting(trees, merge, link_limit)).link_threshold;
+        assert_eq!([found(5, Merge::Koomen, true), found(5, Merge::Koomen, false)], [0.2, 0.3]);
+        assert_eq!([found(2, Merge::Koomen, false), found(9, Merge::Koomen, true)], [0.1, 0.2]);
+        assert_eq!(found(5, Merge::Zhuang, true), 0.5);
     }
 }

@@ -1,31 +1,53 @@
 //! Has the decoder choose each frame's arguments, and writes them into the record.
 
-use birole_decode::{Instance, decode_one, decode_pair};
-use birole_record::{Argument, Lexicon, Link, Pair, Record, Side};
+use birole_align::LinkModel;
+use birole_decode::{Constraints, Inference, Instance, Offer, Rules, Weights, decode_one, decode_pair};
+use birole_record::{Argument, Candidate, Link, Pair, Record, Side};
 
-use super::{language, link::Pairing, rounded};
-use crate::{Constraints, Inference, Options, model::Model};
+use super::{language, link::Pairing, propose::Proposals, rounded};
+use crate::{Options, model::{Model, Setting}};
 
-/// Decodes the paired frames together and the others alone. A pair's sides must stand in the model's order.
-pub(crate) fn choose(record: &mut Record, pairings: &[Pairing], model: &Model, options: &Options) {
-    let alone = model.manifest.weights.get(Inference::Separate, Constraints::default());
-    let chosen = record.sides().map(|side| {
-        let as_source = language(side) == model.manifest.langs[0];
-        let threshold = if as_source { alone.source_threshold } else { alone.target_threshold };
-        side.frames.iter().map(|frame| decode_one(&frame.candidates, threshold)).collect()
-    });
-    let mut chosen: Vec<Vec<Vec<usize>>> = chosen.collect();
+/// The decoder, with the link model and the weights that suit the options.
+pub(crate) struct Chooser<'a> {
+    model: &'a Model,
+    options: &'a Options,
+    links: &'a LinkModel,
+    rules: Rules,
+    /// For a frame with no partner.
+    alone: Weights,
+    paired: Weights,
+}
 
-    if let Some(target) = &record.target {
-        let weights = model.manifest.weights.get(options.inference, options.constraints);
+impl<'a> Chooser<'a> {
+    pub(crate) fn new(model: &'a Model, options: &'a Options) -> Self {
+        let weights = |inference, constraints| model.manifest.weights.get(&Setting::new(&options.mix, inference, constraints));
+        Self {
+            model,
+            options,
+            links: model.links.get(&options.mix),
+            rules: options.rules.unwrap_or(options.mix.rules()),
+            alone: weights(Inference::Separate, Constraints::default()),
+            paired: weights(options.inference, options.constraints),
+        }
+    }
+
+    /// Decodes the paired frames together and the others alone. A pair's sides must stand in the model's order.
+    pub(crate) fn choose(&self, record: &mut Record, proposals: &[Proposals], pairings: &[Pairing]) {
+        let chosen = record.sides().zip(proposals).map(|(side, proposals)| {
+            let as_source = self.model.manifest.is_source(&language(side));
+            let threshold = if as_source { self.alone.source_threshold } else { self.alone.target_threshold };
+            proposals.offers.iter().map(|offer| decode_one(offer, self.rules, threshold)).collect()
+        });
+        let mut chosen: Vec<Vec<Vec<usize>>> = chosen.collect();
+
         let pairs = pairings.iter().map(|Pairing { frames: [ours, theirs], features }| {
-            let scores: Vec<f32> = features.iter().map(|features| model.links.probability(features)).collect();
-            let (source, target) = (&record.source.frames[*ours].candidates, &target.frames[*theirs].candidates);
+            let scores: Vec<f32> = features.iter().map(|features| self.links.probability(features)).collect();
+            let (source, target) = (&proposals[0].offers[*ours], &proposals[1].offers[*theirs]);
             let instance = Instance { source, target, link_scores: &scores };
-            let solution = decode_pair(&instance, options.inference, options.constraints, &weights);
+            let solution = decode_pair(&instance, self.options.inference, self.options.constraints, self.rules, &self.paired);
             let place = |chosen: &[usize], candidate| chosen.iter().position(|&other| other == candidate);
             let links = solution.links.iter().filter_map(|&(from, to)| {
-                let score = Some(rounded(scores[from * target.len() + to]));
+                let score = Some(rounded(scores[from * target.candidates().len() + to]));
                 Some(Link { source: place(&solution.source, from)?, target: place(&solution.target, to)?, score })
             });
             let mut links: Vec<Link> = links.collect();
@@ -33,29 +55,25 @@ pub(crate) fn choose(record: &mut Record, pairings: &[Pairing], model: &Model, o
             (chosen[0][*ours], chosen[1][*theirs]) = (solution.source, solution.target);
             Pair { source: *ours, target: *theirs, links }
         });
-        record.pairs = Some(pairs.collect());
-    }
+        record.pairs = record.target.is_some().then(|| pairs.collect());
 
-    for (side, chosen) in record.sides_mut().zip(chosen) {
-        chosen.iter().enumerate().for_each(|(frame, chosen)| fill(side, frame, chosen, model.span.lexicon()));
-        if !options.candidates {
-            side.frames.iter_mut().for_each(|frame| frame.candidates = Vec::new());
+        for ((side, proposals), chosen) in record.sides_mut().zip(proposals).zip(chosen) {
+            proposals.offers.iter().zip(chosen).enumerate().for_each(|(frame, (offer, chosen))| self.fill(side, frame, offer, &chosen));
         }
     }
-}
 
-/// Makes the chosen candidates a frame's arguments, with what the frame file says they mean.
-fn fill(side: &mut Side, index: usize, chosen: &[usize], lexicon: &Lexicon) {
-    let frame = &side.frames[index];
-    let roleset = frame.roleset.as_deref().and_then(|id| lexicon.get(id));
-    let arguments = chosen.iter().map(|&candidate| &frame.candidates[candidate]).filter_map(|candidate| {
-        let mut argument = Argument::new(candidate.role.clone(), side.span(candidate.tokens)?);
-        let numbered =
-            roleset.and_then(|roleset| roleset.roles.iter().find(|role| Some(role.number) == candidate.role.number()));
-        argument.meaning = numbered.map(|role| role.meaning.clone()).filter(|meaning| !meaning.is_empty());
-        argument.score = Some(candidate.score);
-        Some(argument)
-    });
-    side.frames[index].arguments = arguments.collect();
-    side.frames[index].meaning = roleset.map(|roleset| roleset.meaning.clone()).filter(|meaning| !meaning.is_empty());
+    /// Makes the chosen candidates a frame's arguments.
+    fn fill(&self, side: &mut Side, index: usize, offer: &Offer, chosen: &[usize]) {
+        let candidates = Vec::from_iter(offer.candidates().iter().map(|it| Candidate { score: rounded(it.score), ..it.clone() }));
+        let arguments = chosen.iter().map(|&candidate| &candidates[candidate]).filter_map(|candidate| {
+            let mut argument = Argument::new(candidate.role.clone(), side.span(candidate.tokens)?);
+            argument.score = Some(candidate.score);
+            Some(argument)
+        });
+        side.frames[index].arguments = arguments.collect();
+        self.model.labellers.span.lexicon().explain(&mut side.frames[index]);
+        if self.options.candidates {
+            side.frames[index].candidates = candidates;
+        }
+    }
 }

@@ -6,13 +6,13 @@ use birole_learn::Matrix;
 use birole_record::{Side, TokenRange};
 use birole_views::Sentence;
 
-use super::language;
+use super::{language, spellings};
 use crate::Error;
 
-/// One side's vectors.
+/// One side's words, with their vectors if the encoder was run.
 pub(crate) struct Encoded {
     lang: String,
-    words: Vec<String>,
+    pub(crate) words: Vec<String>,
     word_of: Vec<usize>,
     /// The aligner's layers, with the sentences end to end.
     layers: Vec<Matrix>,
@@ -20,6 +20,12 @@ pub(crate) struct Encoded {
 }
 
 impl Encoded {
+    /// For a side that brings all that the encoder would serve.
+    pub(crate) fn without_vectors(side: &Side) -> Self {
+        let (lang, words) = (language(side), spellings(side));
+        Self { lang, words, word_of: Vec::new(), layers: Vec::new(), sentences: Vec::new() }
+    }
+
     pub(crate) fn subwords(&self) -> Subwords<'_> {
         Subwords { lang: &self.lang, words: &self.words, word_of: &self.word_of, layers: &self.layers }
     }
@@ -50,7 +56,7 @@ pub(crate) fn encode(
     let place = |depth| depths.partition_point(|&other| other < depth);
 
     let spelt =
-        sides.iter().map(|side| (language(side), birole_tokens::spellings(&side.tokens, &language(side)), cut(side)));
+        sides.iter().map(|side| (language(side), spellings(side), cut(side)));
     let spelt: Vec<_> = spelt.collect();
     let inputs = spelt.iter().flat_map(|(_, words, ranges)| ranges.iter().map(|range| &words[range.indices()]));
     let mut encodings = encoder.encode(&inputs.collect::<Vec<_>>(), &depths)?.into_iter();

@@ -1,18 +1,36 @@
 //! Links a pair's words, pairs its predicates, and describes each link that their candidates could have.
 
-use birole_align::{Alignment, LinkFeatures, Proposal, WordAligner, pair_predicates};
+use birole_align::{Alignment, LinkFeatures, Proposal, StatisticalAligner, Symmetry, WordAligner, pair_predicates};
 use birole_record::{Frame, Record, Side};
+use rayon::prelude::*;
 
-use super::{encode::Encoded, propose::Heads};
+use super::{encode::Encoded, propose::Proposals, spellings};
 
-/// The record's word links if it gives any, and else the aligner's. Given ones must have been checked.
-pub(crate) fn align(record: &Record, encoded: [&Encoded; 2], aligner: &WordAligner) -> Alignment {
-    let [source, target] = encoded.map(Encoded::subwords);
-    let given = record
-        .word_links
-        .as_ref()
-        .and_then(|links| Alignment::from_links(links, source.words.len(), target.words.len()).ok());
-    given.unwrap_or_else(|| aligner.align(&source, &target))
+/// A loaded aligner.
+pub(crate) enum Linker<'a> {
+    Encoder(&'a WordAligner),
+    /// With the links that it learnt for each record.
+    Statistical(StatisticalAligner),
+}
+
+impl Linker<'_> {
+    /// Learns from the pairs among `records`.
+    pub(crate) fn statistical<'r>(records: impl IndexedParallelIterator<Item = &'r Record>, symmetry: Symmetry) -> Self {
+        let words = |record: &Record| record.target.as_ref().map(|target| [&record.source, target].map(spellings));
+        let words: Vec<[Vec<String>; 2]> = records.map(|record| words(record).unwrap_or_default()).collect();
+        let pairs: Vec<_> = words.iter().map(|sides| sides.each_ref().map(Vec::as_slice)).collect();
+        Self::Statistical(StatisticalAligner::align_corpus(&pairs, symmetry))
+    }
+
+    /// The word links that the record at `index` gives, which must have been checked, or else the aligner's.
+    pub(crate) fn align(&self, index: usize, record: &Record, encoded: [&Encoded; 2]) -> Alignment {
+        let [source, target] = encoded.map(Encoded::subwords);
+        let given = record.word_links.as_ref().map(|links| Alignment::from_links(links, source.words.len(), target.words.len()));
+        given.and_then(Result::ok).unwrap_or_else(|| match self {
+            Self::Encoder(aligner) => aligner.align(&source, &target),
+            Self::Statistical(aligner) => aligner.alignment(index),
+        })
+    }
 }
 
 /// Two frames that translate each other.
@@ -23,14 +41,14 @@ pub(crate) struct Pairing {
     pub(crate) features: Vec<LinkFeatures>,
 }
 
-pub(crate) fn pair(sides: [&Side; 2], heads: [&Heads; 2], alignment: &Alignment) -> Vec<Pairing> {
+pub(crate) fn pair(sides: [&Side; 2], proposals: [&Proposals; 2], alignment: &Alignment) -> Vec<Pairing> {
     let [source, target] = sides.map(|side| side.frames.iter().map(|frame| frame.predicate.tokens).collect::<Vec<_>>());
     let pairings = pair_predicates(&source, &target, alignment).into_iter().map(<[usize; 2]>::from).map(|frames| {
         let names = [0, 1].map(|side| name(sides[side], &sides[side].frames[frames[side]]));
         let [source, target] = [0, 1].map(|side| Proposal {
             predicate: &names[side],
-            candidates: &sides[side].frames[frames[side]].candidates,
-            heads: heads[side],
+            candidates: proposals[side].offers[frames[side]].candidates(),
+            heads: &proposals[side].heads,
         });
         Pairing { frames, features: LinkFeatures::all(source, target, alignment) }
     });

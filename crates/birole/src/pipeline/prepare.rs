@@ -2,16 +2,16 @@
 
 use birole_align::Alignment;
 use birole_record::{CharRange, Frame, Record, Side, Token, TokenRange};
-use birole_tokens::{Tokenizer, looks_like};
+use birole_tokens::looks_like;
 
-use super::language;
-use crate::Options;
+use super::{language, trees};
+use crate::{Options, model::Model};
 
 /// Makes `record` ready to encode, with no frames but the predicates to keep, or gives it an `error`.
-pub(crate) fn prepare(record: &mut Record, tokenizer: &Tokenizer, options: &Options) {
+pub(crate) fn prepare(record: &mut Record, model: &Model, options: &Options) {
     // A record that stands in for an unreadable one has nothing to try again.
     let unreadable = record.error.take().filter(|_| record.sides().all(|side| side.text.is_empty()));
-    record.error = unreadable.or_else(|| settle(record, tokenizer, options).err());
+    record.error = unreadable.or_else(|| settle(record, model, options).err());
     record.pairs = record.target.is_some().then(Vec::new);
     if record.error.is_some() {
         record.sides_mut().for_each(|side| side.frames.clear());
@@ -19,7 +19,7 @@ pub(crate) fn prepare(record: &mut Record, tokenizer: &Tokenizer, options: &Opti
     }
 }
 
-fn settle(record: &mut Record, tokenizer: &Tokenizer, options: &Options) -> Result<(), String> {
+fn settle(record: &mut Record, model: &Model, options: &Options) -> Result<(), String> {
     for (index, side) in record.sides_mut().enumerate() {
         let named = options.langs.get(index).cloned().or(side.lang.take());
         side.lang = named.or_else(|| (!side.text.trim().is_empty()).then(|| language(side)));
@@ -36,8 +36,12 @@ fn settle(record: &mut Record, tokenizer: &Tokenizer, options: &Options) -> Resu
             side.frames.clear();
         }
         if side.tokens.is_empty() {
-            side.tokens = tokenizer.tokenize(&side.text, &language(side));
+            side.tokens = model.tokenizer.tokenize(&side.text, &language(side));
             place_predicates(side)?;
+        }
+        if options.mix.reads_trees() && !trees::readable(side, &model.labellers.trees) {
+            let lang = language(side);
+            return Err(format!("the model has no labeller for this kind of tree in {lang}; give CoNLL-U trees, or train one"));
         }
         for frame in &mut side.frames {
             let lemma = frame.lemma.take();

@@ -1,58 +1,77 @@
-//! Gives each side its frames, with candidates and as yet no arguments.
+//! Gives each side its frames, as yet without arguments, and merges what the views propose for each.
 
-use birole_decode::{FLOOR, shortlist};
-use birole_record::{Candidate, Frame, Side, TokenRange};
-use birole_views::{Predicates, Request, SpanLabeller};
+use birole_decode::{Offer, merge, shortlist};
+use birole_record::{Candidate, Frame, Side, Tree};
+use birole_views::{Analysis, Predicate, Predicates};
 
-use super::{encode::Encoded, rounded};
+use super::{encode::Encoded, language, span, trees};
+use crate::{Mix, model::Labellers};
 
-/// For each token of a side, the token that it depends on.
-pub(crate) type Heads = Vec<Option<usize>>;
+/// What the views make of one side.
+pub(crate) struct Proposals {
+    /// For each token, the token that it depends on.
+    pub(crate) heads: Vec<Option<usize>>,
+    /// For each frame.
+    pub(crate) offers: Vec<Offer>,
+}
 
-/// Finds predicates of the kind `wanted`, or with `None` keeps those that the sides have. Returns each side's heads.
-pub(crate) fn propose(
-    labeller: &SpanLabeller,
-    sides: &mut [(&mut Side, &Encoded)],
-    wanted: Option<Predicates>,
-) -> Vec<Heads> {
-    let mut sentences = Vec::new();
-    for (index, (side, encoded)) in sides.iter().enumerate() {
-        for (range, sentence) in &encoded.sentences {
-            let given = side.frames.iter().map(|frame| frame.predicate.tokens).enumerate();
-            let inside = given.filter(|(_, tokens)| range.contains(tokens.start));
-            let (frames, predicates): (Vec<usize>, Vec<_>) = inside
-                .map(|(frame, at)| (frame, TokenRange::new(at.start - range.start, at.end - range.start)))
-                .unzip();
-            sentences.push((index, range.start, sentence, frames, predicates));
+/// A side with all that the views read.
+pub(crate) struct Input<'a> {
+    pub(crate) side: &'a mut Side,
+    pub(crate) encoded: &'a Encoded,
+    /// Best first.
+    pub(crate) trees: &'a [Tree],
+}
+
+/// Finds predicates of the kind `wanted`, or with `None` keeps those that the sides have.
+pub(crate) fn propose(labellers: &Labellers, mix: &Mix, inputs: Vec<Input<'_>>, wanted: Option<Predicates>) -> Vec<Proposals> {
+    let neural = mix.has_span().then(|| {
+        let sides: Vec<_> = inputs.iter().map(|input| (&*input.side, input.encoded)).collect();
+        span::analyse(&labellers.span, &sides, wanted)
+    });
+    let mut neural = neural.into_iter().flatten();
+    let proposals = inputs.into_iter().map(|Input { side, encoded, trees }| {
+        let (grammar, words) = (trees::grammar(side), &encoded.words);
+        let trees: Vec<&Tree> = trees.iter().filter(|tree| labellers.trees.reads(grammar, tree)).take(mix.trees).collect();
+        let Analysis { heads, predicates } =
+            neural.next().unwrap_or_else(|| analyse_tree(labellers, side, words, trees.first().copied(), wanted));
+        if wanted.is_some() {
+            side.frames = predicates.iter().filter_map(|predicate| side.span(predicate.tokens).map(Frame::new)).collect();
         }
-    }
-    let requests = sentences
-        .iter()
-        .map(|(_, _, sentence, _, given)| Request { sentence, predicates: wanted.is_none().then_some(given) });
-    let analyses = labeller.analyse(&requests.collect::<Vec<_>>(), wanted.unwrap_or_default(), FLOOR);
 
-    let mut heads = vec![Heads::new(); sides.len()];
-    for ((index, start, _, given, _), analysis) in sentences.into_iter().zip(analyses) {
-        let side = &mut *sides[index].0;
-        heads[index].extend(analysis.heads.iter().map(|head| head.map(|head| start + head)));
-        for (nth, predicate) in analysis.predicates.into_iter().enumerate() {
-            if wanted.is_some() {
-                side.frames.extend(side.span(predicate.tokens.shifted(start)).map(Frame::new));
-            }
-            let at = given.get(nth).copied().unwrap_or(side.frames.len() - 1);
-            let placed = predicate.candidates.into_iter().map(|Candidate { role, tokens, score }| Candidate {
-                role,
-                tokens: tokens.shifted(start),
-                score: rounded(score),
-            });
-            side.frames[at].candidates = shortlist(placed.collect());
-            side.frames[at].roleset = predicate.roleset;
-        }
-    }
-    for ((side, _), heads) in sides.iter().zip(&mut heads) {
-        if side.tokens.iter().all(|token| token.deprel.is_some()) {
-            *heads = side.tokens.iter().map(|token| token.head).collect();
-        }
-    }
-    heads
+        // For each learner on each tree, the candidates of each predicate.
+        let (ranges, lexicon) = (Vec::from_iter(predicates.iter().map(|it| it.tokens)), labellers.span.lexicon());
+        let systems = trees.iter().filter(|_| mix.reads_trees());
+        let systems = systems.filter_map(|tree| labellers.trees.propose(grammar, words, tree, &ranges, &mix.learners(), lexicon));
+        let mut systems: Vec<_> = systems.flatten().map(Vec::into_iter).collect();
+        let offers = side.frames.iter_mut().zip(predicates).map(|(frame, Predicate { tokens, roleset, candidates })| {
+            frame.roleset = roleset;
+            let offer = match mix.merging() {
+                None => Offer::single(shortlist(candidates), tokens),
+                Some(how) => {
+                    let mut systems: Vec<Vec<Candidate>> = systems.iter_mut().filter_map(Iterator::next).collect();
+                    // The `span` view counts for as much as all the tree views together, or they would drown it.
+                    let copies = if mix.has_span() { systems.len().max(1) } else { 0 };
+                    systems.extend(std::iter::repeat_n(candidates, copies));
+                    merge(&systems, how, &labellers.frequencies, tokens)
+                }
+            };
+            offer.with_frame_file(frame, lexicon)
+        });
+        Proposals { offers: offers.collect(), heads: side.dependencies().as_ref().map_or(heads, trees::heads) }
+    });
+    proposals.collect()
+}
+
+/// Heads, predicates and rolesets from the best tree, for when there is no `span` view to give them.
+fn analyse_tree(labellers: &Labellers, side: &Side, words: &[String], tree: Option<&Tree>, wanted: Option<Predicates>) -> Analysis {
+    let (finder, lexicon) = (&labellers.trees, labellers.span.lexicon());
+    let ranges = match wanted {
+        Some(wanted) => tree.and_then(|tree| finder.find_predicates(trees::grammar(side), words, tree, wanted, lexicon)).unwrap_or_default(),
+        None => side.frames.iter().map(|frame| frame.predicate.tokens).collect(),
+    };
+    let rolesets = tree.filter(|_| language(side) == "en").and_then(|tree| finder.rolesets(words, tree, &ranges, lexicon));
+    let mut rolesets = rolesets.into_iter().flatten();
+    let predicates = ranges.into_iter().map(|tokens| Predicate { tokens, roleset: rolesets.next().flatten(), candidates: Vec::new() });
+    Analysis { heads: tree.map_or_else(|| vec![None; words.len()], trees::heads), predicates: predicates.collect() }
 }

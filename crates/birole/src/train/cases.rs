@@ -1,20 +1,29 @@
-//! Predicate pairs as the decoder will meet them, each beside its right answer.
+//! Predicates and their pairs as the decoder will meet them, each beside its right answer.
 
-use birole_align::{LinkFeatures, LinkModel, WordAligner};
-use birole_record::{Candidate, Frame, Record, Role, Side, TokenRange};
-use birole_views::SpanLabeller;
+use birole_align::{LinkFeatures, LinkModel, Symmetry, WordAligner};
+use birole_decode::Offer;
+use birole_encoder::Encoder;
+use birole_record::{Candidate, Frame, Record, Role, Side, TokenRange, Tree};
+use rayon::prelude::*;
 
-use crate::pipeline::{
-    encode::Encoded,
-    link::{Pairing, align, pair},
-    propose::{Heads, propose},
+use crate::{
+    Aligner, Error, Mix, Progress,
+    model::{Labellers, Manifest},
+    pipeline::{
+        encode::{Encoded, encode, sentences},
+        language,
+        link::{Linker, Pairing, pair, reverse},
+        propose::{Input, Proposals, propose},
+        trees,
+    },
 };
 
-/// One pair of predicates.
+/// A pair of predicates, or one predicate on its language's side with nothing on the other.
+#[derive(Default)]
 pub(super) struct Case {
     /// The index of its record.
     pub(super) record: usize,
-    pub(super) candidates: [Vec<Candidate>; 2],
+    pub(super) offers: [Offer; 2],
     pub(super) gold: [Vec<(Role, TokenRange)>; 2],
     /// The spans that the gold links join.
     pub(super) gold_links: Vec<[TokenRange; 2]>,
@@ -32,12 +41,11 @@ impl Case {
         let right = |side: usize, candidate: &Candidate| {
             self.gold[side].iter().any(|(role, tokens)| (role, *tokens) == (&candidate.role, candidate.tokens))
         };
-        let [source, target] = &self.candidates;
-        let linked = source.iter().flat_map(|ours| target.iter().map(move |theirs| (ours, theirs))).map(
-            move |(ours, theirs)| {
-                right(0, ours) && right(1, theirs) && self.gold_links.contains(&[ours.tokens, theirs.tokens])
-            },
-        );
+        let [source, target] = self.offers.each_ref().map(Offer::candidates);
+        let ends = source.iter().flat_map(move |ours| target.iter().map(move |theirs| (ours, theirs)));
+        let linked = ends.map(move |(ours, theirs)| {
+            right(0, ours) && right(1, theirs) && self.gold_links.contains(&[ours.tokens, theirs.tokens])
+        });
         self.features.iter().zip(linked)
     }
 }
@@ -46,40 +54,90 @@ pub(super) fn fit_links<'a>(cases: impl Iterator<Item = &'a Case>) -> LinkModel 
     LinkModel::fit(&cases.flat_map(Case::link_examples).collect::<Vec<_>>())
 }
 
-/// A gold pair with a labeller's candidates for its predicates.
-pub(super) struct Proposed {
-    pub(super) record: Record,
-    heads: Vec<Heads>,
+/// Gold records, encoded and parsed as labelling would.
+pub(super) struct Trial<'a> {
+    records: Vec<Record>,
+    /// For each record, each of its sides.
+    pub(super) encoded: Vec<Vec<Encoded>>,
+    trees: Vec<Vec<Vec<Tree>>>,
+    /// Each record is labelled by the one at its index, modulo their number.
+    labellers: &'a [Labellers],
 }
 
-impl Proposed {
-    pub(super) fn new(gold: &Record, encoded: &[Encoded; 2], labeller: &SpanLabeller) -> Self {
-        let mut record = gold.clone();
-        // Users bring raw text, so the link model must learn how far predicted heads can be trusted.
-        record
-            .sides_mut()
-            .flat_map(|side| &mut side.tokens)
-            .for_each(|token| (token.head, token.deprel) = (None, None));
-        record.word_links = None;
-        let heads = propose(labeller, &mut record.sides_mut().zip(encoded).collect::<Vec<_>>(), None);
-        Self { record, heads }
+impl<'a> Trial<'a> {
+    /// Gold trees and word links are set aside: users bring raw text, so what is fitted must know the predicted ones.
+    pub(super) fn new(
+        mut records: Vec<Record>,
+        manifest: &Manifest,
+        encoder: &Encoder,
+        labellers: &'a [Labellers],
+        tree_count: usize,
+    ) -> Result<Self, Error> {
+        for record in &mut records {
+            record.word_links = None;
+            for side in record.sides_mut() {
+                side.trees.clear();
+                side.tokens.iter_mut().for_each(|token| (token.head, token.deprel) = (None, None));
+            }
+            if manifest.reverses(record) {
+                reverse(record);
+            }
+        }
+        let progress = Progress::new("Encoding and parsing", 0, Some(records.len()));
+        let mut encoded = Vec::new();
+        for chunk in records.chunks(100) {
+            let mut sides = encode(encoder, &Vec::from_iter(chunk.iter().flat_map(Record::sides)), sentences)?.into_iter();
+            encoded.extend(chunk.iter().map(|record| Vec::from_iter(sides.by_ref().take(record.sides().count()))));
+            progress.advance(chunk.len());
+        }
+        let trees = encoded.par_iter().enumerate().map(|(index, sides)| {
+            trees::parse(&labellers[index % labellers.len()].parser, &Vec::from_iter(sides), tree_count)
+        });
+        Ok(Self { trees: trees.collect(), records, encoded, labellers })
     }
 
-    /// Its automatic predicate pairs, which are what the paper tunes and scores on.
-    pub(super) fn cases(&self, index: usize, encoded: &[Encoded; 2], aligner: &WordAligner) -> Vec<Case> {
-        let sides: Vec<&Side> = self.record.sides().collect();
-        let alignment = align(&self.record, encoded.each_ref(), aligner);
-        let pairings = pair([sides[0], sides[1]], [&self.heads[0], &self.heads[1]], &alignment);
-        let cases = pairings.into_iter().map(|Pairing { frames: indices, features }| {
-            let frames: [&Frame; 2] = [0, 1].map(|side| &sides[side].frames[indices[side]]);
-            let gold =
-                frames.map(|frame| Vec::from_iter(frame.arguments.iter().map(|it| (it.role.clone(), it.span.tokens))));
-            let gold_pairs = self.record.pairs.iter().flatten().filter(|pair| [pair.source, pair.target] == indices);
-            let gold_links =
-                gold_pairs.flat_map(|pair| &pair.links).map(|link| [gold[0][link.source].1, gold[1][link.target].1]);
-            let gold_links = gold_links.collect();
-            Case { record: index, candidates: frames.map(|frame| frame.candidates.clone()), gold, gold_links, features }
+    /// For pairs, the automatic predicate pairs, which are what the paper tunes and scores on; else every predicate.
+    pub(super) fn cases(&self, mix: &Mix, manifest: &Manifest, aligner: &WordAligner) -> Vec<Case> {
+        let linker = match mix.aligner {
+            Aligner::Encoder => Linker::Encoder(aligner),
+            Aligner::Statistical => Linker::statistical(self.records.par_iter(), Symmetry::Intersect),
+        };
+        let cases = self.records.par_iter().enumerate().flat_map_iter(|(index, gold)| {
+            let (mut record, encoded) = (gold.clone(), &self.encoded[index]);
+            let inputs = record.sides_mut().zip(encoded).zip(&self.trees[index]);
+            let inputs = inputs.map(|((side, encoded), trees)| Input { side, encoded, trees }).collect();
+            let proposals = propose(&self.labellers[index % self.labellers.len()], mix, inputs, None);
+            let cases = match (&record.target, &proposals[..]) {
+                (Some(target), [ours, theirs]) => {
+                    let (sides, alignment) = ([&record.source, target], linker.align(index, &record, [&encoded[0], &encoded[1]]));
+                    let pairings = pair(sides, [ours, theirs], &alignment).into_iter();
+                    pairings.map(|pairing| paired_case(&record, sides, [ours, theirs], pairing)).collect()
+                }
+                _ => lone_cases(&record.source, &proposals[0], usize::from(!manifest.is_source(&language(&record.source)))),
+            };
+            cases.into_iter().map(move |case| Case { record: index, ..case })
         });
         cases.collect()
     }
+}
+
+fn answers(frame: &Frame) -> Vec<(Role, TokenRange)> {
+    frame.arguments.iter().map(|argument| (argument.role.clone(), argument.span.tokens)).collect()
+}
+
+fn paired_case(record: &Record, sides: [&Side; 2], proposals: [&Proposals; 2], Pairing { frames, features }: Pairing) -> Case {
+    let gold = [0, 1].map(|side| answers(&sides[side].frames[frames[side]]));
+    let gold_pairs = record.pairs.iter().flatten().filter(|pair| [pair.source, pair.target] == frames);
+    let gold_links = gold_pairs.flat_map(|pair| &pair.links).map(|link| [gold[0][link.source].1, gold[1][link.target].1]);
+    let offers = [0, 1].map(|side| proposals[side].offers[frames[side]].clone());
+    Case { gold_links: gold_links.collect(), offers, gold, features, ..Case::default() }
+}
+
+fn lone_cases(side: &Side, proposals: &Proposals, place: usize) -> Vec<Case> {
+    let cases = side.frames.iter().zip(&proposals.offers).map(|(frame, offer)| {
+        let mut case = Case::default();
+        (case.offers[place], case.gold[place]) = (offer.clone(), answers(frame));
+        case
+    });
+    cases.collect()
 }

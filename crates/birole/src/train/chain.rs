@@ -3,32 +3,24 @@
 use std::path::{Path, PathBuf};
 
 use birole_align::WordAligner;
-use birole_formats::{OutputFormat, Writer};
-use birole_record::{Record, Side};
+use birole_formats::InputFormat;
+use birole_record::Side;
 use birole_tokens::Tokenizer;
-use birole_views::{Example, Sentence};
-use rayon::prelude::*;
 
 use super::{
     STARTS,
-    cases::{Case, Proposed, fit_links},
-    checkpoints::{Checkpoints, key},
+    cases::Trial,
+    checkpoints::Checkpoints,
     corpora::{Corpora, Corpus},
-    encode_pairs, orient,
-    span::Phases,
+    labellers::{Item, Syllabus},
+    mixes,
     vectors::encode_corpus,
-    weights::Tuner,
 };
 use crate::{
-    Constraints, Error, Inference,
-    model::{Manifest, Model, file, open_encoder},
-    pipeline::{encode::Encoded, language},
+    Error,
+    model::{Manifest, Model, open_encoder},
+    pipeline::{encode::Encoded, language, trees::grammar},
 };
-
-/// The pairs are cut into this many parts, each labelled and linked by models that did not train on it.
-const FOLDS: usize = 4;
-/// The file in a trained model's folder that holds those labellers' candidates, for `birole tune --candidates`.
-const HELD_OUT: &str = "held-out.jsonl";
 
 /// The settings of a training run. Start from the default and set the fields that should differ.
 #[derive(Clone, Debug)]
@@ -36,6 +28,10 @@ const HELD_OUT: &str = "held-out.jsonl";
 pub struct Training {
     /// The encoder's folder, in place of the model hub's copy.
     pub encoder: Option<PathBuf>,
+    /// The format of the corpora that are named as files, where their extension does not say.
+    pub format: Option<InputFormat>,
+    /// PropBank frame files, as a folder or a `.tar.gz`.
+    pub frames: Option<PathBuf>,
     /// How many times the labeller goes over the monolingual corpora.
     pub epochs: usize,
     /// How many random starts tuning makes.
@@ -44,69 +40,58 @@ pub struct Training {
 
 impl Default for Training {
     fn default() -> Self {
-        Self { encoder: None, epochs: 14, starts: STARTS }
+        Self { encoder: None, format: None, frames: None, epochs: 10, starts: STARTS }
     }
 }
 
 impl Training {
-    /// Trains a model on the folder `corpora` and writes it to the folder `output`, with progress on standard error.
+    /// Trains a model and writes it to the folder `output`, with progress on standard error. Each of `corpora` is a
+    /// labelled file or a folder of corpora. What they cannot teach is taken from the built-in model.
     ///
     /// Checkpoints go to `output/checkpoints`, and the same call goes on from them.
-    pub fn run(&self, corpora: &Path, output: &Path) -> Result<(), Error> {
-        let Corpora { monolingual, mut parallel, lexicon } = Corpora::open(corpora)?;
+    pub fn run(&self, corpora: &[PathBuf], output: &Path) -> Result<(), Error> {
+        let Corpora { monolingual, parallel, lexicon } = Corpora::open(corpora, self.format, self.frames.as_deref())?;
         let checkpoints = Checkpoints::of(output)?;
         let encoder = open_encoder(self.encoder.as_deref(), None)?;
-        let langs: Vec<String> = parallel.records[0].sides().map(language).collect();
-        let mut manifest = Manifest::new(&encoder, [langs[0].clone(), langs[1].clone()]);
-        parallel.records.retain(|pair| pair.sides().all(|side| !side.tokens.is_empty()));
-        orient(&mut parallel.records, &manifest);
+        let built_in = |part: &str, lacking: &str| {
+            eprintln!("Keeping the built-in {part}, since the corpora have no {lacking}");
+            Model::open(None)
+        };
+        let lexicon = lexicon.map_or_else(|| built_in("rolesets", "frame files").map(|it| it.labellers.span.lexicon().clone()), Ok)?;
 
-        let others: Vec<&Side> = monolingual.iter().flat_map(Corpus::sides).collect();
-        let tokenizer = Tokenizer::train(&parallel.sides().collect::<Vec<_>>(), &others);
+        let (paired, single) = (Vec::from_iter(parallel.sides()), Vec::from_iter(monolingual.iter().flat_map(Corpus::sides)));
+        let tokenizer = if ["zh", "en"].iter().all(|lang| paired.iter().any(|side| grammar(side) == *lang && is_natural(side))) {
+            Tokenizer::train(&paired, &Vec::from_iter(single.iter().copied().filter(|side| is_natural(side) || grammar(side) == "en")))
+        } else {
+            built_in("tokenizer", "pairs in natural Chinese and English text")?.tokenizer
+        };
 
-        let vectors = monolingual.iter().map(|corpus| encode_corpus(corpus, &encoder, &checkpoints));
-        let vectors: Vec<Vec<Sentence>> = vectors.collect::<Result<_, _>>()?;
-        let paired_vectors = encode_corpus(&parallel, &encoder, &checkpoints)?;
-        let single: Vec<_> =
-            monolingual.iter().zip(&vectors).flat_map(|(corpus, vectors)| examples(corpus, vectors)).collect();
-        let inputs = key(&(encoder.checksum(), self.epochs, &lexicon));
-        let phases = Phases::new(&single, &examples(&parallel, &paired_vectors), &checkpoints, inputs);
-        let base = phases.base(&lexicon, self.epochs)?;
-        let span = phases.finish("with all pairs", &base, |_| true)?;
-
-        let encoded = encode_pairs(&parallel.records, &encoder)?;
-        let aligner = WordAligner::fit(encoded.iter().flatten().map(Encoded::subwords));
-        let folds = (0..FOLDS).map(|fold| {
-            let name = format!("without part {} of {FOLDS}", fold + 1);
-            phases.finish(&name, &base, |side| side / 2 % FOLDS != fold)
-        });
-        let folds: Vec<_> = folds.collect::<Result<_, _>>()?;
-        let pairs = parallel.records.par_iter().zip(&encoded).enumerate();
-        let proposed: Vec<_> =
-            pairs.map(|(index, (gold, encoded))| Proposed::new(gold, encoded, &folds[index % FOLDS])).collect();
-        write_candidates(proposed.iter().map(|proposed| &proposed.record), &output.join(HELD_OUT))?;
-        let pairs = proposed.par_iter().zip(&encoded).enumerate();
-        let cases: Vec<Case> =
-            pairs.flat_map(|(index, (proposed, encoded))| proposed.cases(index, encoded, &aligner)).collect();
-
-        let link_folds =
-            (0..FOLDS).into_par_iter().map(|fold| fit_links(cases.iter().filter(|case| case.record % FOLDS != fold)));
-        let link_folds: Vec<_> = link_folds.collect();
-        let link_scores = cases.iter().map(|case| case.link_scores(&link_folds[case.record % FOLDS])).collect();
-        let tuner = Tuner { cases: &cases, link_scores, starts: self.starts, checkpoints: &checkpoints };
-        for inference in [Inference::Separate, Inference::JointHard, Inference::Joint] {
-            manifest.weights.set(inference, Constraints::default(), tuner.tune(inference, Constraints::default())?);
+        let all = || monolingual.iter().chain([&parallel]);
+        let vectors: Vec<_> = all().map(|corpus| encode_corpus(corpus, &encoder, &checkpoints)).collect::<Result<_, _>>()?;
+        let items: Vec<Item<'_>> = all().zip(&vectors).flat_map(|(corpus, vectors)| Item::all(corpus, vectors)).collect();
+        let has_trees = |lang| single.iter().chain(&paired).zip(&items).any(|(side, item)| grammar(side) == lang && item.teaches_parser());
+        let mut parser = None;
+        let linked = parallel.records.iter().flat_map(|record| record.pairs.iter().flatten()).any(|pair| !pair.links.is_empty());
+        if !["zh", "en"].into_iter().all(has_trees) {
+            parser = Some(built_in("parser", "trees in both languages")?.for_encoder(&encoder)?.labellers.parser);
         }
-        Model { manifest, tokenizer, span, aligner, links: fit_links(cases.iter()) }.save(output)
+        let borrowed = (!linked).then(|| built_in("link models and weights", "linked pairs")?.for_encoder(&encoder)).transpose()?;
+        let (epochs, checkpoints) = (self.epochs, &checkpoints);
+        let syllabus = Syllabus { items, monolingual: single.len(), lexicon: &lexicon, epochs, checkpoints, encoder: encoder.checksum() };
+        let labellers = syllabus.train(parser)?;
+
+        if let Some(borrowed) = borrowed {
+            return Model { tokenizer, labellers: labellers.whole, ..borrowed }.save(output);
+        }
+        let mut manifest = Manifest::new(&encoder, [language(paired[0]), language(paired[1])]);
+        let trial = Trial::new(parallel.records.clone(), &manifest, &encoder, &labellers.without, mixes::TREES)?;
+        let aligner = WordAligner::fit(trial.encoded.iter().flatten().map(Encoded::subwords));
+        let links = mixes::fit(&trial, &mut manifest, &aligner, self.starts, checkpoints)?;
+        Model { manifest, tokenizer, labellers: labellers.whole, aligner, links }.save(output)
     }
 }
 
-fn examples<'a>(corpus: &'a Corpus, sentences: &'a [Sentence]) -> Vec<Example<'a>> {
-    corpus.sides().zip(sentences).map(|(side, sentence)| Example { sentence, side, marked: corpus.marked }).collect()
-}
-
-fn write_candidates<'a>(mut records: impl Iterator<Item = &'a Record>, path: &Path) -> Result<(), Error> {
-    let mut writer = Writer::new(Vec::new(), OutputFormat::Jsonl);
-    records.try_for_each(|record| writer.write(record)).map_err(Error::io(path))?;
-    file::replace(path, &writer.into_inner())
+/// Whether the text is as people write it, and not its tokens with spaces between.
+fn is_natural(side: &Side) -> bool {
+    side.tokens.windows(2).any(|pair| pair[0].chars.end == pair[1].chars.start)
 }

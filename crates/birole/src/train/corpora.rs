@@ -1,11 +1,12 @@
 //! Finds and reads the corpora to train on.
 //!
-//! The folder holds PropBank's frame files, and a subfolder for each corpus with `train.jsonl` or `train.gold_conll`.
-//! Beside that, `train.conllu` (for pairs, `train.LANG.conllu`) gives the sentences' natural text, tags and trees.
+//! A corpus is a labelled file. A folder of corpora has a subfolder for each, with `train.jsonl` or `train.gold_conll`,
+//! and may hold PropBank's frame files. Beside a corpus, a `.conllu` of the same name (for pairs, `.LANG.conllu`) gives
+//! its sentences' natural text, tags and dependencies.
 
-use std::path::{Path, PathBuf};
+use std::{borrow::Cow, collections::BTreeSet, path::{Path, PathBuf}};
 
-use birole_formats::{Entry, ReadOptions};
+use birole_formats::{Entry, InputFormat, ReadOptions};
 use birole_record::{Lexicon, Record, Side, Span};
 use birole_views::{Predicates, is_verb};
 
@@ -19,9 +20,8 @@ pub(super) struct Corpus {
 }
 
 impl Corpus {
-    /// Its sides that have tokens.
     pub(super) fn sides(&self) -> impl Iterator<Item = &Side> {
-        self.records.iter().flat_map(Record::sides).filter(|side| !side.tokens.is_empty())
+        self.records.iter().flat_map(Record::sides)
     }
 }
 
@@ -29,36 +29,45 @@ pub(super) struct Corpora {
     pub(super) monolingual: Vec<Corpus>,
     /// All the corpora of pairs, as one.
     pub(super) parallel: Corpus,
-    pub(super) lexicon: Lexicon,
+    pub(super) lexicon: Option<Lexicon>,
 }
 
 impl Corpora {
-    pub(super) fn open(folder: &Path) -> Result<Self, Error> {
-        let paths = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut paths: Vec<PathBuf> = paths.map_err(Error::io(folder))?;
-        paths.sort();
-        let (mut monolingual, mut pairs, mut lexicon) = (Vec::new(), Vec::new(), Lexicon::default());
+    pub(super) fn open(paths: &[PathBuf], format: Option<InputFormat>, frames: Option<&Path>) -> Result<Self, Error> {
+        let (mut files, mut frames) = (Vec::new(), frames.map(PathBuf::from));
         for path in paths {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            if let Some(file) =
-                ["train.jsonl", "train.gold_conll"].map(|file| path.join(file)).iter().find(|file| file.exists())
-            {
-                let mut records = read_gold(file)?;
-                add_trees(&mut records, &path)?;
-                let (paired, single) = records.into_iter().partition::<Vec<_>, _>(|record| record.target.is_some());
-                pairs.extend(paired);
-                monolingual.extend((!single.is_empty()).then(|| corpus(name, single)));
-            } else if name.contains("frames") {
-                lexicon = birole_formats::read_frame_files(&path)?;
+            if !path.is_dir() {
+                files.push((path.clone(), format));
+                continue;
             }
+            let entries = std::fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+            let entries: BTreeSet<PathBuf> = entries.map_err(Error::io(path))?;
+            let corpus = |folder: &PathBuf| ["train.jsonl", "train.gold_conll"].map(|name| folder.join(name)).into_iter().find(|file| file.exists());
+            let found: Vec<_> = entries.iter().filter_map(corpus).map(|file| (file, None)).collect();
+            if found.is_empty() {
+                let problem = "no subfolder has a train.jsonl or train.gold_conll; name the labelled files themselves";
+                return Err(Error::corpus(path.display(), problem));
+            }
+            files.extend(found);
+            frames = frames.or_else(|| entries.into_iter().find(|entry| file_name(entry).contains("frames")));
         }
-        if monolingual.is_empty() || pairs.is_empty() {
-            let problem = "training needs a subfolder of labelled sentences and one of labelled pairs, \
-                           each with a train.jsonl or train.gold_conll";
-            return Err(Error::corpus(folder.display(), problem));
+
+        let (mut monolingual, mut pairs) = (Vec::new(), Vec::new());
+        for (file, format) in files {
+            let mut records = read_gold(&file, None, format)?;
+            add_trees(&mut records, &file)?;
+            records.retain(|record| record.sides().all(|side| !side.tokens.is_empty()));
+            let (paired, single) = records.into_iter().partition::<Vec<_>, _>(|record| record.target.is_some());
+            pairs.extend(paired);
+            monolingual.extend((!single.is_empty()).then(|| corpus(file.display().to_string(), single)));
         }
-        Ok(Self { monolingual, parallel: corpus("pairs".into(), pairs), lexicon })
+        let lexicon = frames.map(|path| birole_formats::read_frame_files(&path)).transpose()?;
+        Ok(Self { monolingual, parallel: corpus("the pairs".into(), pairs), lexicon })
     }
+}
+
+fn file_name(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
 }
 
 fn corpus(name: String, records: Vec<Record>) -> Corpus {
@@ -67,13 +76,18 @@ fn corpus(name: String, records: Vec<Record>) -> Corpus {
     Corpus { name, records, marked: if verbs_only { Predicates::Verbs } else { Predicates::All } }
 }
 
-fn read(path: &Path) -> Result<Vec<Entry>, Error> {
-    Ok(birole_formats::read(path, None, &ReadOptions::default())?.collect::<Result<_, _>>()?)
+fn read(path: &Path, target: Option<&Path>, format: Option<InputFormat>) -> Result<Vec<Entry>, Error> {
+    Ok(birole_formats::read(path, target, &ReadOptions { format, ..ReadOptions::default() })?.collect::<Result<_, _>>()?)
 }
 
 /// Labelled records, each side with its tokens and its bare language code.
-pub(super) fn read_gold(path: &Path) -> Result<Vec<Record>, Error> {
-    let records = read(path)?.into_iter().map(|mut entry| {
+pub(super) fn read_gold(path: &Path, target: Option<&Path>, format: Option<InputFormat>) -> Result<Vec<Record>, Error> {
+    let entries = read(path, target, format)?;
+    if entries.iter().flat_map(|entry| entry.record.sides()).flat_map(|side| &side.frames).all(|frame| frame.arguments.is_empty()) {
+        let problem = "it has no labelled arguments; give records, CoNLL-2005 or .gold_conll, with --from if the extension does not say which";
+        return Err(Error::corpus(path.display(), problem));
+    }
+    let records = entries.into_iter().map(|mut entry| {
         if !entry.has_words() || entry.record.sides().any(|side| side.tokens.is_empty() && !side.text.trim().is_empty())
         {
             return Err(Error::corpus(entry.place, "labelled text must come with its tokens and their words"));
@@ -84,14 +98,14 @@ pub(super) fn read_gold(path: &Path) -> Result<Vec<Record>, Error> {
     records.collect()
 }
 
-fn add_trees(records: &mut [Record], folder: &Path) -> Result<(), Error> {
+fn add_trees(records: &mut [Record], file: &Path) -> Result<(), Error> {
     let langs: Vec<String> = records.iter().take(1).flat_map(Record::sides).map(language).collect();
     for (index, lang) in langs.iter().enumerate() {
-        let path = folder.join(if langs.len() == 1 { "train.conllu".into() } else { format!("train.{lang}.conllu") });
+        let path = file.with_extension(if langs.len() == 1 { "conllu".into() } else { format!("{lang}.conllu") });
         if !path.exists() {
             continue;
         }
-        let trees = read(&path)?;
+        let trees = read(&path, None, None)?;
         if trees.len() != records.len() {
             let problem = format!("{} trees for {} labelled sentences; give one for each", trees.len(), records.len());
             return Err(Error::corpus(path.display(), problem));

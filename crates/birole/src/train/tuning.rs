@@ -1,22 +1,13 @@
-//! Tunes a trained model's decoder on labelled pairs.
+//! Tunes a trained model's decoder on labelled sentences that it was not trained on.
 
 use std::path::{Path, PathBuf};
 
-use birole_decode::shortlist;
-use birole_record::{Frame, Record};
-use rayon::prelude::*;
+use birole_formats::InputFormat;
 
-use super::{
-    STARTS,
-    cases::{Case, Proposed},
-    checkpoints::Checkpoints,
-    corpora::read_gold,
-    encode_pairs, orient,
-    weights::Tuner,
-};
+use super::{STARTS, cases::Trial, checkpoints::Checkpoints, corpora::read_gold, weights::Tuner};
 use crate::{
-    Constraints, Error, Inference,
-    model::{Model, open_encoder},
+    Constraints, Error, Inference, Mix,
+    model::{Model, Setting, open_encoder},
 };
 
 /// The settings of a tuning run. Start from the default and set the fields that should differ.
@@ -27,65 +18,54 @@ pub struct Tuning {
     pub model: Option<PathBuf>,
     /// The encoder's folder, in place of the model hub's copy.
     pub encoder: Option<PathBuf>,
-    /// The kinds of inference to tune.
-    pub inferences: Vec<Inference>,
-    /// The constraints to tune them under.
+    /// The gold's format, where its extension does not say.
+    pub format: Option<InputFormat>,
+    /// The mix to tune.
+    pub mix: Mix,
+    /// The one kind of inference to tune. By default all three are, or for single sentences `Separate`.
+    pub inference: Option<Inference>,
+    /// The constraints to tune under.
     pub constraints: Constraints,
     /// How many random starts to make.
     pub starts: usize,
-    /// Whether the gold frames carry the candidates to tune on. Else the model proposes them, and must not have been
-    /// trained on these pairs.
-    pub candidates: bool,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self {
-            model: None,
-            encoder: None,
-            inferences: vec![Inference::Separate, Inference::JointHard, Inference::Joint],
-            constraints: Constraints::default(),
-            starts: STARTS,
-            candidates: false,
-        }
+        let (mix, constraints) = (Mix::default(), Constraints::default());
+        Self { model: None, encoder: None, format: None, mix, inference: None, constraints, starts: STARTS }
     }
 }
 
 impl Tuning {
-    /// Tunes on the labelled pairs in `gold`, and writes the model with its new weights to the folder `output`.
+    /// Tunes on `gold`, with its translations in `target` if they have a file of their own, and writes the model with
+    /// its new weights to the folder `output`.
     ///
     /// Checkpoints go to `output/checkpoints`, and the same call goes on from them.
-    pub fn run(&self, gold: &Path, output: &Path) -> Result<(), Error> {
-        let mut pairs = read_gold(gold)?;
-        pairs.retain(|record| record.target.is_some());
-        let frames = || pairs.iter().flat_map(Record::sides).flat_map(|side| &side.frames);
-        if frames().all(|frame| frame.arguments.is_empty()) {
-            return Err(Error::corpus(gold.display(), "tuning needs pairs with their right frames, and this has none"));
-        }
-        if self.candidates && frames().all(|frame| frame.candidates.is_empty()) {
-            return Err(Error::corpus(gold.display(), "no frame here has candidates; leave out --candidates"));
+    pub fn run(&self, gold: &Path, target: Option<&Path>, output: &Path) -> Result<(), Error> {
+        let mut records = read_gold(gold, target, self.format)?;
+        let inferences = if records.iter().any(|record| record.target.is_some()) {
+            records.retain(|record| record.target.is_some());
+            &[Inference::Separate, Inference::Joint, Inference::JointHard][..]
+        } else {
+            &[Inference::Separate]
+        };
+        if self.inference.is_some_and(|only| !inferences.contains(&only)) {
+            return Err(Error::corpus(gold.display(), "joint inference is tuned on pairs, and this has none"));
         }
         let mut model = Model::open(self.model.as_deref())?;
         let checkpoints = Checkpoints::of(output)?;
-        orient(&mut pairs, &model.manifest);
-        let encoded = encode_pairs(&pairs, &open_encoder(self.encoder.as_deref(), Some(&model.manifest))?)?;
-        let cases = pairs.par_iter().zip(&encoded).enumerate().flat_map(|(index, (gold, encoded))| {
-            let mut proposed = Proposed::new(gold, encoded, &model.span);
-            if self.candidates {
-                let given = gold.sides().flat_map(|side| &side.frames).map(|frame: &Frame| frame.candidates.clone());
-                let frames = proposed.record.sides_mut().flat_map(|side| &mut side.frames);
-                frames.zip(given).for_each(|(frame, given)| frame.candidates = shortlist(given));
-            }
-            proposed.cases(index, encoded, &model.aligner)
-        });
-        let cases: Vec<Case> = cases.collect();
+        let encoder = open_encoder(self.encoder.as_deref(), Some(&model.manifest))?;
+        let trees = if self.mix.reads_trees() { self.mix.trees } else { 0 };
+        let trial = Trial::new(records, &model.manifest, &encoder, std::slice::from_ref(&model.labellers), trees)?;
+        let cases = trial.cases(&self.mix, &model.manifest, &model.aligner);
         if cases.is_empty() {
             return Err(Error::corpus(gold.display(), "no predicate here pairs with one on the other side"));
         }
-        let link_scores = cases.iter().map(|case| case.link_scores(&model.links)).collect();
+        let link_scores = cases.iter().map(|case| case.link_scores(model.links.get(&self.mix))).collect();
         let tuner = Tuner { cases: &cases, link_scores, starts: self.starts, checkpoints: &checkpoints };
-        for &inference in &self.inferences {
-            model.manifest.weights.set(inference, self.constraints, tuner.tune(inference, self.constraints)?);
+        for &inference in inferences.iter().filter(|&&inference| self.inference.is_none_or(|only| only == inference)) {
+            tuner.tune(Setting::new(&self.mix, inference, self.constraints), &mut model.manifest.weights)?;
         }
         model.save(output)
     }

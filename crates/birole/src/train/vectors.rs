@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Error, Progress,
-    pipeline::{encode::encode, language},
+    pipeline::{encode::encode, language, spellings},
 };
 
 /// How many sentences one checkpoint holds.
@@ -26,10 +26,10 @@ pub(super) fn encode_corpus(
     let sides: Vec<&Side> = corpus.sides().collect();
     let progress = Progress::new(format!("Encoding {}", corpus.name), 0, Some(sides.len()));
     let mut sentences = Vec::new();
-    for (index, sides) in sides.chunks(CHUNK).enumerate() {
-        let words: Vec<_> = sides.iter().map(|side| birole_tokens::spellings(&side.tokens, &language(side))).collect();
-        let name = format!("vectors-{}-{index}", corpus.name);
-        let vectors: Vec<Vec<f16>> = checkpoints.get(&name, key(&(&words, encoder.checksum(), LAYERS)), || {
+    for sides in sides.chunks(CHUNK) {
+        let words: Vec<_> = sides.iter().map(|side| spellings(side)).collect();
+        let key = key(&(&words, encoder.checksum(), LAYERS));
+        let vectors: Vec<Vec<f16>> = checkpoints.get(&format!("vectors-{key:08x}"), key, || {
             let encoded = encode(encoder, sides, |side| vec![TokenRange::new(0, side.tokens.len())])?;
             Ok(encoded
                 .iter()

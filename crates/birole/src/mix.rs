@@ -1,0 +1,96 @@
+//! Where candidates and word links come from. A link model and tuned weights belong to one such mix.
+
+use std::{collections::BTreeSet, fmt};
+
+use birole_decode::{Merge, Rules};
+use birole_views::Learner;
+use serde::{Deserialize, Serialize};
+
+/// A labeller that proposes candidates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum View {
+    /// The neural labeller, on the encoder's vectors.
+    Span,
+    /// Zhuang and Zong's maximum entropy labeller, on trees.
+    MaxEnt,
+    /// Koomen's Winnow labeller, on trees.
+    Winnow,
+}
+
+/// What links words.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Aligner {
+    /// The likeness of the encoder's vectors.
+    #[default]
+    Encoder,
+    /// IBM model 1 and an HMM, learnt from the records that are given together.
+    Statistical,
+}
+
+/// A choice of views and aligner. Start from the default and set the fields that should differ.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Mix {
+    /// The labellers whose candidates are merged.
+    pub views: BTreeSet<View>,
+    /// How many trees each tree view sees.
+    pub trees: usize,
+    /// How several outputs are merged.
+    pub merge: Merge,
+    /// What links words where the input does not.
+    pub aligner: Aligner,
+}
+
+impl Default for Mix {
+    fn default() -> Self {
+        Self { views: [View::Span].into(), trees: 5, merge: Merge::default(), aligner: Aligner::default() }
+    }
+}
+
+impl Mix {
+    /// The constraints within a frame: those of the merge's paper, and for the `span` view alone Zhuang and Zong's.
+    pub fn rules(&self) -> Rules {
+        self.merging().map_or(Rules::zhuang(), Merge::rules)
+    }
+
+    pub(crate) fn has_span(&self) -> bool {
+        self.views.contains(&View::Span)
+    }
+
+    pub(crate) fn learners(&self) -> Vec<Learner> {
+        let learners = [(View::MaxEnt, Learner::MaxEnt), (View::Winnow, Learner::Winnow)].into_iter();
+        learners.filter(|(view, _)| self.views.contains(view)).map(|(_, learner)| learner).collect()
+    }
+
+    pub(crate) fn reads_trees(&self) -> bool {
+        self.views.iter().any(|&view| view != View::Span)
+    }
+
+    /// The `span` view alone has nothing to be merged with.
+    pub(crate) fn merging(&self) -> Option<Merge> {
+        self.reads_trees().then_some(self.merge)
+    }
+
+    /// How well what was tuned for `other` should suit this mix; greater is better. Nothing carries over from another
+    /// way of merging, which has another scale.
+    pub(crate) fn likeness(&self, other: &Self) -> Option<impl Ord + use<>> {
+        let trees_apart = if self.reads_trees() { self.trees.abs_diff(other.trees) } else { 0 };
+        let same = [self.has_span() == other.has_span(), self.aligner == other.aligner, self.views == other.views];
+        (self.merging() == other.merging()).then_some((same, std::cmp::Reverse(trees_apart)))
+    }
+}
+
+impl fmt::Display for Mix {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let views: Vec<String> = self.views.iter().map(|view| format!("{view:?}").to_lowercase()).collect();
+        f.write_str(&views.join(","))?;
+        if let Some(merge) = self.merging() {
+            write!(f, " x{} {merge}", self.trees)?;
+        }
+        f.write_str(if self.aligner == Aligner::Statistical { " statistical" } else { "" })
+    }
+}

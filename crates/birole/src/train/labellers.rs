@@ -1,0 +1,140 @@
+//! Trains all that proposes candidates: the `span` view, the parser, and on its trees the tree views.
+
+use birole_decode::RoleFrequencies;
+use birole_record::{Lexicon, Side, Tree};
+use birole_syntax::{Convention, Parser, Sentence, to_ud2};
+use birole_views::{Example, Predicates, SpanLabeller, TreeExample, TreeLabellers};
+use rayon::prelude::*;
+
+use super::{
+    checkpoints::{Checkpoints, key},
+    corpora::Corpus,
+    fold_of,
+    phases::{Finish, Folded, Phases},
+};
+use crate::{Error, Progress, model::Labellers, pipeline::trees};
+
+const SPAN_FINISH: Finish = Finish { epochs: 4, rate: 4e-4, rehearsed: 2 };
+/// Longer and bolder, since the pairs may be all that shows Chinese in the conventions of UD 2.
+const PARSER_FINISH: Finish = Finish { epochs: 6, rate: 8e-4, rehearsed: 1 };
+/// How many trees of each kind the tree views learn from: the gold one, then the parser's that differ from it.
+const TREES_LEARNT: usize = 2;
+
+/// One side of a corpus.
+pub(super) struct Item<'a> {
+    sentence: &'a Sentence,
+    side: &'a Side,
+    /// `side` with its dependencies in the conventions of UD 2.
+    converted: Side,
+    convention: Convention,
+    marked: Predicates,
+}
+
+impl<'a> Item<'a> {
+    pub(super) fn all(corpus: &'a Corpus, sentences: &'a [Sentence]) -> impl Iterator<Item = Self> {
+        let convention = Convention::of(corpus.sides());
+        corpus.sides().zip(sentences).map(move |(side, sentence)| {
+            let mut converted = side.clone();
+            if convention == Convention::Old {
+                to_ud2(&mut converted);
+            }
+            Self { sentence, side, converted, convention, marked: corpus.marked }
+        })
+    }
+
+    /// Whether it has a tree of a kind that the parser gives in its language.
+    pub(super) fn teaches_parser(&self) -> bool {
+        let english = trees::grammar(self.side) == "en";
+        trees::given(self.side).iter().any(|tree| english || matches!(tree, Tree::Dependencies { .. }))
+    }
+}
+
+pub(super) struct Syllabus<'a> {
+    /// The monolingual sides, then the two of each pair.
+    pub(super) items: Vec<Item<'a>>,
+    pub(super) monolingual: usize,
+    pub(super) lexicon: &'a Lexicon,
+    pub(super) epochs: usize,
+    pub(super) checkpoints: &'a Checkpoints,
+    /// The encoder's checksum.
+    pub(super) encoder: u32,
+}
+
+impl Syllabus<'_> {
+    /// With `parser`, none is trained.
+    pub(super) fn train(&self, parser: Option<Parser>) -> Result<Folded<Labellers>, Error> {
+        let sides: Vec<&Side> = self.items.iter().map(|item| item.side).collect();
+        let inputs = key(&(self.encoder, self.lexicon, &sides));
+        let span = self.span(inputs)?;
+        let parser = match parser {
+            Some(parser) => Folded { without: vec![parser.clone(); span.without.len()], whole: parser },
+            None => self.parser(inputs)?,
+        };
+        let trees = self.tree_views(&parser, inputs)?;
+        let arguments = sides.iter().flat_map(|side| &side.frames).flat_map(|frame| &frame.arguments);
+        let frequencies: RoleFrequencies = arguments.map(|argument| argument.role.clone()).collect();
+        let join = |((span, parser), trees)| Labellers { span, parser, trees, frequencies: frequencies.clone() };
+        let without = span.without.into_iter().zip(parser.without).zip(trees.without).map(join).collect();
+        Ok(Folded { whole: join(((span.whole, parser.whole), trees.whole)), without })
+    }
+
+    fn span(&self, inputs: u32) -> Result<Folded<SpanLabeller>, Error> {
+        let Self { monolingual, epochs, checkpoints, .. } = *self;
+        let examples = Vec::from_iter(self.items.iter().map(|&Item { sentence, side, marked, .. }| Example { sentence, side, marked }));
+        let untrained = SpanLabeller::new(&examples, self.lexicon.clone());
+        Phases { name: "labeller", examples, monolingual, epochs, finish: SPAN_FINISH, checkpoints, inputs }.train(untrained)
+    }
+
+    fn parser(&self, inputs: u32) -> Result<Folded<Parser>, Error> {
+        let Self { monolingual, checkpoints, .. } = *self;
+        let examples = self.items.iter().map(|item| {
+            birole_syntax::Example { sentence: item.sentence, side: &item.converted, convention: item.convention }
+        });
+        let examples: Vec<_> = examples.collect();
+        // Every word teaches the parser, so it needs fewer epochs than the labeller.
+        let (untrained, epochs) = (Parser::new(&examples), (self.epochs * 3).div_ceil(5));
+        Phases { name: "parser", examples, monolingual, epochs, finish: PARSER_FINISH, checkpoints, inputs }.train(untrained)
+    }
+
+    fn tree_views(&self, parser: &Folded<Parser>, inputs: u32) -> Result<Folded<TreeLabellers>, Error> {
+        let (single, paired) = self.items.split_at(self.monolingual);
+        let key = key(&(inputs, self.epochs));
+        let base: TreeLabellers = self.checkpoints.get("tree-views", key, || {
+            let progress = Progress::new("Parsing the corpora", 0, Some(single.len()));
+            let trees = single.par_chunks(32).flat_map_iter(|items| {
+                progress.advance(items.len());
+                trees_to_learn(&parser.whole, items)
+            });
+            let trees: Vec<_> = trees.collect();
+            progress.aside(|| eprintln!("Training the tree views"));
+            Ok(TreeLabellers::train(&Vec::from_iter(single.iter().zip(&trees).map(tree_example)), self.lexicon))
+        })?;
+
+        let trees = paired.par_chunks(2).enumerate().flat_map_iter(|(pair, items)| trees_to_learn(&parser.without[fold_of(pair)], items));
+        let trees: Vec<_> = trees.collect();
+        let refined = |held_out| {
+            let kept = paired.iter().zip(&trees).enumerate().filter(|(side, _)| Some(fold_of(side / 2)) != held_out);
+            base.refined(&Vec::from_iter(kept.map(|(_, item)| tree_example(item))), self.lexicon)
+        };
+        Ok(Folded { whole: refined(None), without: (0..parser.without.len()).map(Some).map(refined).collect() })
+    }
+}
+
+fn trees_to_learn(parser: &Parser, items: &[Item<'_>]) -> Vec<Vec<Tree>> {
+    let parses = parser.parse(&Vec::from_iter(items.iter().map(|item| item.sentence)), TREES_LEARNT);
+    let trees = items.iter().zip(parses).map(|(item, parses)| {
+        let mut kept: Vec<Tree> = Vec::new();
+        for tree in trees::given(&item.converted).into_iter().chain(parses.phrases).chain(parses.dependencies) {
+            let of_its_kind = kept.iter().filter(|other| std::mem::discriminant(*other) == std::mem::discriminant(&tree));
+            if of_its_kind.count() < TREES_LEARNT && !kept.contains(&tree) {
+                kept.push(tree);
+            }
+        }
+        kept
+    });
+    trees.collect()
+}
+
+fn tree_example<'a>((item, trees): (&'a Item<'a>, &'a Vec<Tree>)) -> TreeExample<'a> {
+    TreeExample { lang: trees::grammar(item.side), words: item.sentence.words(), trees, side: &item.converted, marked: item.marked }
+}

@@ -1,0 +1,67 @@
+//! Fits a link model and the decoder's weights for each mix that a model comes ready for.
+
+use birole_align::{LinkModel, WordAligner};
+use rayon::prelude::*;
+
+use super::{
+    FOLDS,
+    cases::{Trial, fit_links},
+    checkpoints::Checkpoints,
+    fold_of,
+    weights::Tuner,
+};
+use crate::{
+    Aligner, Constraints, Error,
+    Inference::{self, Joint, JointHard, Separate},
+    Merge, Mix,
+    View::{self, MaxEnt, Span, Winnow},
+    model::{LinkModels, Manifest, Setting},
+};
+
+/// The most trees that any of the mixes sees.
+pub(super) const TREES: usize = 5;
+
+/// Inference, and whether c3 holds.
+type Mode = (Inference, bool);
+const ALONE: &[Mode] = &[(Separate, true)];
+const USUAL: &[Mode] = &[(Separate, true), (Joint, true)];
+const ALL: &[Mode] = &[(Separate, true), (Joint, true), (JointHard, true), (Joint, false)];
+
+/// The default comes first. Other settings borrow from the most like them.
+const MIXES: [(&[View], usize, Merge, Aligner, &[Mode]); 9] = [
+    (&[Span], TREES, Merge::Koomen, Aligner::Encoder, ALL),
+    (&[Span, MaxEnt, Winnow], TREES, Merge::Koomen, Aligner::Encoder, USUAL),
+    (&[MaxEnt], 1, Merge::Koomen, Aligner::Encoder, ALONE),
+    (&[Winnow], 1, Merge::Koomen, Aligner::Encoder, ALONE),
+    (&[MaxEnt], TREES, Merge::Koomen, Aligner::Encoder, USUAL),
+    (&[MaxEnt, Winnow], TREES, Merge::Koomen, Aligner::Encoder, USUAL),
+    (&[MaxEnt, Winnow], 1, Merge::Koomen, Aligner::Statistical, USUAL),
+    (&[MaxEnt], TREES, Merge::Zhuang, Aligner::Encoder, ALL),
+    (&[MaxEnt], TREES, Merge::ZhuangSparse, Aligner::Encoder, ALONE),
+];
+
+/// Puts the weights into `manifest`, and returns the link models. The trial's pairs must have argument links.
+pub(super) fn fit(
+    trial: &Trial<'_>,
+    manifest: &mut Manifest,
+    aligner: &WordAligner,
+    starts: usize,
+    checkpoints: &Checkpoints,
+) -> Result<LinkModels, Error> {
+    let mut models: Vec<(Mix, LinkModel)> = Vec::new();
+    for (views, trees, merge, links, modes) in MIXES {
+        let mix = Mix { views: views.iter().copied().collect(), trees, merge, aligner: links };
+        let cases = trial.cases(&mix, manifest, aligner);
+        // The last holds nothing out.
+        let folds = (0..=FOLDS).into_par_iter().map(|fold| fit_links(cases.iter().filter(|case| fold_of(case.record) != fold)));
+        let mut folds: Vec<LinkModel> = folds.collect();
+        let link_scores = cases.iter().map(|case| case.link_scores(&folds[fold_of(case.record)])).collect();
+        let tuner = Tuner { cases: &cases, link_scores, starts, checkpoints };
+        for &(inference, complete_links) in modes {
+            let constraints = Constraints { complete_links, ..Constraints::default() };
+            tuner.tune(Setting::new(&mix, inference, constraints), &mut manifest.weights)?;
+        }
+        models.push((mix, folds.swap_remove(FOLDS)));
+    }
+    Ok(LinkModels { usual: models.remove(0).1, others: models })
+}

@@ -1,0 +1,93 @@
+//! The two phases of training a network: long on the monolingual corpora, then short with the pairs.
+//!
+//! The pairs come last so that the short phase can be run again with some of them held out. On its own training
+//! sentences a labeller is nearly always right, and the link model and the decoder's weights would learn nothing.
+
+use std::time::{Duration, Instant};
+
+use birole_learn::{Course, Learner, Random, Trainer};
+use rand::SeedableRng;
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{
+    FOLDS,
+    checkpoints::{Checkpoints, key},
+    fold_of,
+};
+use crate::{Error, Progress};
+
+const BASE_RATE: f32 = 2e-3;
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
+
+/// The settings of the short phase.
+#[derive(Clone, Copy)]
+pub(super) struct Finish {
+    pub(super) epochs: usize,
+    pub(super) rate: f32,
+    /// For each sentence of the pairs, it goes over this many monolingual ones, so as not to forget those.
+    pub(super) rehearsed: usize,
+}
+
+/// Something trained on everything, and once without each fold of the pairs.
+pub(super) struct Folded<T> {
+    pub(super) whole: T,
+    /// None if there are no pairs.
+    pub(super) without: Vec<T>,
+}
+
+pub(super) struct Phases<'a, L: Learner> {
+    pub(super) name: &'static str,
+    /// The monolingual examples, then the two of each pair.
+    pub(super) examples: Vec<L::Example<'a>>,
+    pub(super) monolingual: usize,
+    pub(super) epochs: usize,
+    pub(super) finish: Finish,
+    pub(super) checkpoints: &'a Checkpoints,
+    /// A checksum of the examples, and of whatever else the result depends on.
+    pub(super) inputs: u32,
+}
+
+impl<L: Learner + Serialize + DeserializeOwned> Phases<'_, L> {
+    pub(super) fn train(&self, untrained: L) -> Result<Folded<L>, Error> {
+        let base = self.run("", untrained, vec![(0..self.monolingual).collect(); self.epochs], BASE_RATE)?;
+        if self.examples.len() == self.monolingual {
+            return Ok(Folded { whole: base, without: Vec::new() });
+        }
+        let whole = self.finish(" with all pairs", &base, None)?;
+        let without = (0..FOLDS).map(|fold| self.finish(&format!(" without part {} of {FOLDS}", fold + 1), &base, Some(fold)));
+        Ok(Folded { whole, without: without.collect::<Result<_, _>>()? })
+    }
+
+    fn finish(&self, stage: &str, base: &L, held_out: Option<usize>) -> Result<L, Error> {
+        // With nothing but pairs, this phase is all the training that there is.
+        let alone = Finish { epochs: self.epochs, rate: BASE_RATE, rehearsed: 0 };
+        let Finish { epochs, rate, rehearsed } = if self.monolingual == 0 { alone } else { self.finish };
+        let paired = self.monolingual..self.examples.len();
+        let paired: Vec<usize> = paired.filter(|index| Some(fold_of((index - self.monolingual) / 2)) != held_out).collect();
+        let mut random = Random::seed_from_u64(0);
+        let epochs = (0..epochs).map(|_| {
+            let rehearsed = (rehearsed * paired.len()).min(self.monolingual);
+            rand::seq::index::sample(&mut random, self.monolingual, rehearsed).into_iter().chain(paired.clone()).collect()
+        });
+        self.run(stage, base.clone(), epochs.collect(), rate)
+    }
+
+    fn run(&self, stage: &str, start: L, epochs: Vec<Vec<usize>>, rate: f32) -> Result<L, Error> {
+        let name = format!("{}{stage}", self.name);
+        let (file, key) = (name.replace(' ', "-"), key(&(self.inputs, self.epochs, &epochs, rate)));
+        let course = Course::new(&start, &self.examples, epochs, rate);
+        let mut trainer = self.checkpoints.load(&file, key).unwrap_or_else(|| Trainer::new(start));
+        let progress = Progress::new(format!("Training the {name}"), trainer.done(), Some(course.steps()));
+        let (mut saved, mut mean_loss) = (Instant::now(), None);
+        while let Some(loss) = trainer.step(&course) {
+            let mean = mean_loss.insert(mean_loss.map_or(loss, |mean: f32| 0.99 * mean + 0.01 * loss));
+            progress.note(format!("(loss {mean:.3})"));
+            progress.advance(1);
+            if saved.elapsed() > CHECKPOINT_INTERVAL || trainer.done() == course.steps() {
+                self.checkpoints.save(&file, key, &trainer)?;
+                saved = Instant::now();
+            }
+        }
+        Ok(trainer.finish())
+    }
+}
