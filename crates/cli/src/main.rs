@@ -8,7 +8,11 @@ mod output;
 mod stream;
 mod train;
 
-use std::{io, num::NonZeroUsize, process::ExitCode};
+use std::{
+    io::{self, Write},
+    num::NonZeroUsize,
+    process::ExitCode,
+};
 
 use clap::{Parser, Subcommand};
 
@@ -38,6 +42,8 @@ enum Command {
     Train(train::TrainArgs),
     /// Tune a model's decoder on labelled pairs
     Tune(train::TuneArgs),
+    /// Print the licences and credits of the built-in model and data
+    Licence,
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
@@ -50,6 +56,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Eval(args) => eval::run(args),
         Command::Train(args) => train::train(args),
         Command::Tune(args) => train::tune(args),
+        Command::Licence => Ok(io::stdout().write_all(include_bytes!("../../../NOTICE.md"))?),
     }
 }
 
