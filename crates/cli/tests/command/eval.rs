@@ -1,22 +1,16 @@
-//! `birole eval`, run as a user runs it.
+//! `birole eval`.
 
 use std::process::Output;
 
-use assert_cmd::Command;
 use serde_json::{Value, json};
+
+use crate::common::{Folder, failure};
 
 /// Runs in a folder that holds `files`; one named `-` is standard input.
 fn eval(files: &[(&str, &str)], args: &str) -> Output {
-    let folder = tempfile::tempdir().unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_birole"));
-    for &(name, content) in files {
-        if name == "-" {
-            command.write_stdin(content);
-        } else {
-            std::fs::write(folder.path().join(name), content).unwrap();
-        }
-    }
-    command.current_dir(&folder).arg("eval").args(args.split(' ')).output().unwrap()
+    let folder = Folder::with(files);
+    let input = files.iter().find(|(name, _)| *name == "-").map_or("", |(_, content)| content);
+    folder.command(&format!("eval {args}")).write_stdin(input).output().unwrap()
 }
 
 fn table(files: &[(&str, &str)], args: &str) -> String {
@@ -31,10 +25,7 @@ fn scores(files: &[(&str, &str)], args: &str) -> Value {
 
 #[track_caller]
 fn refused(files: &[(&str, &str)], args: &str, phrases: &[&str]) {
-    let output = eval(files, args);
-    let message = String::from_utf8(output.stderr).unwrap();
-    assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0), "{message}");
-    assert!(phrases.iter().all(|phrase| message.contains(phrase)), "{message}");
+    assert_eq!(failure(eval(files, args), phrases), "");
 }
 
 fn counts(scores: &Value) -> [u64; 3] {

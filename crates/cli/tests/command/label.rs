@@ -1,0 +1,97 @@
+//! `birole label` and `birole align` on sound input.
+
+use serde_json::json;
+
+use crate::common::{Folder, frames, records};
+
+const CHINESE: &str = "法院驳回了上诉。";
+const ENGLISH: &str = "The court rejected the appeal.";
+
+#[test]
+fn every_form_of_a_bitext_gives_the_same_records() {
+    let folder = Folder::with(&[
+        ("a.zh", &format!("\u{feff}{CHINESE}\r\n\r\n")),
+        ("a.en", &format!("{ENGLISH}\n\n")),
+        ("a.tsv", &format!("{CHINESE}\t{ENGLISH}\n\t\n")),
+        ("a.txt", &format!("{CHINESE} ||| {ENGLISH}\n ||| \n")),
+    ]);
+    folder.run("label a.zh a.en -o out.jsonl");
+    let written = std::fs::read_to_string(folder.path("out.jsonl")).unwrap();
+    for args in ["label a.tsv", "label a.txt --threads 1", "label out.jsonl"] {
+        assert_eq!(folder.run(args), written, "{args}");
+    }
+    let [pair, empty] = &records(&written)[..] else { panic!("{written}") };
+    assert_eq!(frames(&pair["source"]), ["驳回: [ARG0 法院] [ARG1 上诉]"]);
+    assert_eq!(frames(&pair["target"]), ["rejected: [ARG0 The court] [ARG1 the appeal]"]);
+    assert_eq!(pair["pairs"][0]["links"].as_array().unwrap().len(), 2);
+    let side = json!({"text": "", "tokens": [], "frames": []});
+    assert_eq!(*empty, json!({"id": "2", "source": side, "target": side, "word_links": [], "pairs": []}));
+}
+
+#[test]
+fn the_bundled_example_prints_linked_frames() {
+    let folder = Folder::with(&[("pairs.txt", include_str!("../../../../examples/pairs.txt"))]);
+    let table = folder.run("label pairs.txt --format table");
+    assert!(table.lines().any(|row| ["ARG0", "法院", "The court"].iter().all(|cell| row.contains(cell))), "{table}");
+}
+
+#[test]
+fn kept_predicates_are_exactly_the_given_ones() {
+    let lines = [
+        json!({"source": {"text": "They made a quick decision.", "frames": [{"predicate": {"chars": [18, 26]}}]}}),
+        json!({"source": {"text": ENGLISH, "frames": []}}),
+        json!({"source": {"text": CHINESE, "frames": [{"predicate": {"chars": [2, 3]}}]}}),
+    ];
+    let folder = Folder::with(&[("in.jsonl", &lines.map(|line| format!("{line}\n")).concat())]);
+    let [noun, none, part] = &records(&folder.run("label in.jsonl --keep-predicates"))[..] else { panic!() };
+    assert_eq!(noun["source"]["frames"][0]["roleset"], "decide.01");
+    assert!(matches!(&frames(&noun["source"])[..], [frame] if frame.starts_with("decision: [ARG0 They]")));
+    assert_eq!(none["source"]["frames"], json!([]));
+    assert_eq!(part["source"]["frames"][0]["predicate"], json!({"text": "驳", "tokens": [1, 2], "chars": [2, 3]}));
+}
+
+#[test]
+fn all_predicates_adds_auxiliaries_and_nouns() {
+    let folder = Folder::with(&[("a.en", "She has announced her decision.")]);
+    let rolesets = |args| {
+        let frames = records(&folder.run(args))[0]["source"]["frames"].as_array().unwrap().clone();
+        frames.into_iter().map(|frame| frame["roleset"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(rolesets("label a.en"), ["announce.01"]);
+    assert_eq!(rolesets("label a.en --predicates all"), ["have.01", "announce.01", "decide.01"]);
+}
+
+#[test]
+fn only_hard_joint_inference_forces_a_link_on_every_argument() {
+    let folder = Folder::with(&[("a.txt", "法院驳回了上诉。 ||| The court rejected the appeal on Monday.")]);
+    let unlinked = |flags: &str| {
+        let record = &records(&folder.run(&format!("label a.txt {flags}")))[0];
+        let links = record["pairs"][0]["links"].as_array().unwrap();
+        let arguments = 0..record["target"]["frames"][0]["arguments"].as_array().unwrap().len();
+        arguments.filter(|&argument| links.iter().all(|link| link["target"] != argument)).count()
+    };
+    let modes =
+        ["--inference separate", "--inference joint", "--inference joint-hard", "--inference joint-hard --no-c3"];
+    assert_eq!(modes.map(unlinked), [1, 1, 0, 1]);
+}
+
+#[test]
+fn given_tokens_come_back_and_props_can_be_scored() {
+    let folder =
+        Folder::with(&[("a.en", "Cats \u{200c} chase mice"), ("gold.props", "- (A0*)\n- *\nchase (V*)\n- (A1*)\n")]);
+    let record = &records(&folder.run("label a.en --tokenized --candidates"))[0];
+    assert_eq!(record["source"]["tokens"][1], json!({"text": "\u{200c}", "chars": [5, 6]}));
+    assert!(record["source"]["frames"][0]["candidates"].as_array().unwrap().len() > 2);
+    folder.run("label a.en --tokenized -o out.props");
+    assert_eq!(records(&folder.run("eval gold.props out.props --roles A1 --json").replace('\n', ""))[0]["f1"], 100.0);
+}
+
+#[test]
+fn align_gives_a_line_of_links_for_each_line() {
+    let folder = Folder::with(&[
+        ("a.txt", "猫 追 老鼠 ||| Cats chase mice\n\n你好 ||| \n"),
+        ("raw.txt", "猫追老鼠|||Cats chase mice"),
+    ]);
+    assert_eq!(folder.run("align a.txt"), "0-0 1-1 2-2\n\n\n");
+    assert_eq!(folder.run("align raw.txt --raw"), "0-0 1-1 2-2\n");
+}

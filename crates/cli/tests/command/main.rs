@@ -1,0 +1,7 @@
+//! The `birole` command, run as a user runs it.
+
+mod common;
+mod eval;
+mod failures;
+mod label;
+mod train;

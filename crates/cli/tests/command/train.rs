@@ -1,0 +1,70 @@
+//! `birole train` and `birole tune`, on a small made-up corpus with a role set of its own.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::common::{Folder, frames, records};
+
+const NOUNS: [[&str; 2]; 5] =
+    [["猫", "cats"], ["狗", "dogs"], ["学生", "students"], ["医生", "doctors"], ["孩子", "children"]];
+const VERBS: [[&str; 2]; 2] = [["喜欢", "like"], ["帮助", "help"]];
+
+fn side(words: [&str; 3]) -> Value {
+    let arguments = json!([{"role": "Doer", "tokens": [0, 1]}, {"role": "Object", "tokens": [2, 3]}]);
+    json!({"text": words.join(" "), "tokens": words, "frames": [{"predicate": {"tokens": [1, 2]}, "arguments": arguments}]})
+}
+
+fn corpora() -> Folder {
+    let (mut single, mut pairs) = (String::new(), String::new());
+    for (index, verb) in VERBS.iter().cycle().take(20).enumerate() {
+        let (doer, object) = (NOUNS[index % 5], NOUNS[index / 5]);
+        let [source, target] = [0, 1].map(|lang| side([doer[lang], verb[lang], object[lang]]));
+        single += &format!("{}\n{}\n", json!({"source": source}), json!({"source": target}));
+        let links =
+            json!([{"source": 0, "target": 0, "links": [{"source": 0, "target": 0}, {"source": 1, "target": 1}]}]);
+        pairs += &format!("{}\n", json!({"source": source, "target": target, "pairs": links}));
+    }
+    Folder::with(&[
+        ("corpora/single/train.jsonl", &single),
+        ("corpora/pairs/train.jsonl", &pairs),
+        ("new.txt", "医生 帮助 孩子 ||| doctors help children"),
+    ])
+}
+
+#[test]
+fn a_trained_model_labels_resumes_and_tunes() {
+    const TRAIN: &str = "train corpora -o model --epochs 30 --starts 2";
+    let folder = corpora();
+    folder.run(TRAIN);
+    let record = &records(&folder.run("label new.txt --tokenized --model model"))[0];
+    assert_eq!(frames(&record["source"]), ["帮助: [Doer 医生] [Object 孩子]"]);
+    assert_eq!(frames(&record["target"]), ["help: [Doer doctors] [Object children]"]);
+    assert_eq!(record["pairs"][0]["links"].as_array().unwrap().len(), 2);
+
+    // A run that stopped before its later stages, and left one checkpoint damaged.
+    let read = |name: &str| fs::read(folder.path(name)).unwrap();
+    let finished_at = || fs::metadata(folder.path("model/checkpoints/the-labeller")).unwrap().modified().unwrap();
+    let before = (read("model/span.bin"), read("model/model.json"), finished_at());
+    ["span.bin", "model.json"].iter().for_each(|name| fs::remove_file(folder.path("model").join(name)).unwrap());
+    folder.write("model/checkpoints/with-all-pairs", "cut off");
+    folder.run(TRAIN);
+    assert!(before == (read("model/span.bin"), read("model/model.json"), finished_at()));
+
+    folder.run("tune model/held-out.jsonl --candidates --model model -o tuned --inference joint --no-c2 --starts 2");
+    let settings =
+        |name: &str| serde_json::from_slice::<Value>(&read(name)).unwrap()["weights"].as_array().unwrap().clone();
+    let (mut tuned, trained) = (settings("tuned/model.json"), settings("model/model.json"));
+    assert_eq!(tuned.pop().unwrap()["link_limit"], false);
+    assert_eq!(tuned, trained);
+    assert_eq!(records(&folder.run("label new.txt --tokenized --model tuned"))[0], *record);
+}
+
+#[test]
+fn unusable_corpora_are_refused_before_any_training() {
+    let folder = corpora();
+    folder.refused("train corpora/single -o model", &["corpora/single", "train.jsonl"]);
+    folder.refused("tune corpora/single/train.jsonl -o model", &["train.jsonl", "needs pairs"]);
+    folder.write("corpora/single/train.conllu", "1\tcats\t_\tNOUN\t_\t_\t0\troot\t_\t_\n");
+    folder.refused("train corpora -o model", &["train.conllu", "1 trees for 40"]);
+}
