@@ -108,3 +108,36 @@ impl LinkModel {
         features.values.into_iter().enumerate().chain(named).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn overlap_follows_pado_and_lapata() {
+        let alignment = Alignment::from_links(&[(0, 0), (1, 1), (1, 3), (2, 1)], 3, 4).unwrap();
+        // Source words 0 and 1 reach {0, 1, 3}, two of the target span's three; those reach {0, 1, 2}, both of ours.
+        let found = overlaps(TokenRange::new(0, 2), TokenRange::new(0, 3), &alignment);
+        assert_eq!(found, [2.0 / 3.0 * (2.0 / 2.0), (2.0 / 4.0 + 2.0 / 3.0) / 2.0]);
+    }
+
+    #[test]
+    fn the_head_word_depends_on_nothing_in_its_span() {
+        // The old court , ruled: the comma hangs from the verb too, but has no dependents.
+        let heads = [Some(2), Some(2), Some(4), Some(4), None];
+        assert_eq!([(0, 4), (0, 2), (2, 5)].map(|(start, end)| head_word(&heads, TokenRange::new(start, end))), [2, 1, 4]);
+    }
+
+    #[test]
+    fn a_pair_of_predicates_can_link_unlike_roles() {
+        let candidate = |role: &str| Candidate { role: role.parse().unwrap(), tokens: TokenRange::new(0, 1), score: 1.0 };
+        let features = |predicate| {
+            let (ours, theirs) = ([candidate("A0")], [candidate("A1")]);
+            let [source, target] = [&ours, &theirs].map(|candidates| Proposal { predicate, candidates, heads: &[None] });
+            LinkFeatures::all(source, target, &Alignment::default()).remove(0)
+        };
+        let (grow, other) = (features("grow"), features("other"));
+        let model = LinkModel::fit(&[(&grow, true), (&other, false)].repeat(20));
+        assert!(model.probability(&grow) > 0.8 && model.probability(&features("unseen")) < 0.2);
+    }
+}

@@ -47,7 +47,7 @@ impl Default for Options {
             keep_predicates: false,
             predicates: Predicates::default(),
             mix: Mix::default(),
-            symmetry: Symmetry::Intersect,
+            symmetry: Symmetry::GrowDiagFinalAnd,
             parse: [true; 2],
             rules: None,
             inference: Inference::default(),

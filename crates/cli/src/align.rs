@@ -18,12 +18,16 @@ pub struct Args {
     #[command(flatten)]
     output: output::Args,
     #[command(flatten)]
+    word_links: flags::WordLinks,
+    #[command(flatten)]
     model: flags::Model,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let records = args.input.read(!args.raw)?;
     let output = args.output.open(args.input.paths(), [OutputFormat::Pharaoh; 2], None)?;
-    let labeller = Labeller::new(args.input.options(args.model))?;
-    stream::run("Aligning", records, |records| labeller.align_all(records), output)
+    let mut options = args.input.options(args.model);
+    (options.mix.aligner, options.symmetry) = (args.word_links.aligner, args.word_links.symmetry);
+    let labeller = Labeller::new(options)?;
+    stream::run("Aligning", records, args.word_links.aligner, |records, advance| labeller.align_all(records, advance), output)
 }

@@ -3,14 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
-use birole::{Combiner, Merge, Rule, Rules};
+use birole::{Combiner, Merge};
 use birole_formats::{InputFormat, OutputFormat, ReadOptions, Records};
-use clap::{CommandFactory, error::ErrorKind};
 
-use crate::output;
+use crate::{flags::{RuleSwitches, wrong_usage}, output};
 
 #[derive(clap::Args)]
-#[group(skip)]
 #[command(after_help = "Examples:
   birole combine ours.jsonl allennlp.json theirs.props -o all.jsonl
   birole combine hanlp.json ltp.json ours.jsonl --merge zhuang --threshold 0.3
@@ -45,35 +43,8 @@ pub struct Args {
     model: Option<PathBuf>,
 }
 
-/// The switches for the constraints within a frame.
-#[derive(clap::Args)]
-pub struct RuleSwitches {
-    /// Drop constraints, by number or name: 1 no-overlap, 2 no-duplicates, 3 one-verb, 4 split-verbs, 5 references,
-    /// 6 continuations, 7 frame-file [koomen has all seven, and zhuang 1 and 2]
-    #[arg(long, value_name = "C", value_delimiter = ',')]
-    without: Vec<Rule>,
-    /// Add constraints, by number or name
-    #[arg(long, value_name = "C", value_delimiter = ',')]
-    with: Vec<Rule>,
-}
-
-impl RuleSwitches {
-    /// The `usual` rules as the user has switched them. A rule that is switched both ways ends the program.
-    pub fn apply(&self, usual: Rules) -> Rules {
-        if let Some(rule) = self.with.iter().find(|rule| self.without.contains(rule)) {
-            wrong_usage(format!("{rule} is given to both --with and --without; keep one"));
-        }
-        let switches = self.with.iter().map(|&rule| (rule, true)).chain(self.without.iter().map(|&rule| (rule, false)));
-        switches.fold(usual, |rules, (rule, on)| rules.switched(rule, on))
-    }
-}
-
 fn finite(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("give a number, such as 0.3")
-}
-
-fn wrong_usage(message: String) -> ! {
-    crate::Cli::command().error(ErrorKind::ArgumentConflict, message).exit()
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {

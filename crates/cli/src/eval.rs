@@ -5,6 +5,7 @@ mod comparable;
 mod input;
 mod role_report;
 mod roles;
+mod trees;
 mod word_links;
 
 use std::{
@@ -36,6 +37,9 @@ pub struct Args {
     /// Print one JSON object, with `precision`, `recall` and `f1` in percent and the rest beneath
     #[arg(long)]
     json: bool,
+    /// Score the best trees instead: labelled brackets, attachments, and how many gold arguments survive pruning
+    #[arg(long, conflicts_with_all = ["RoleArgs", "WordLinkArgs", "against"])]
+    trees: bool,
     #[command(flatten, next_help_heading = "Roles")]
     roles: RoleArgs,
     #[command(flatten, next_help_heading = "Word links")]
@@ -118,11 +122,15 @@ struct Report {
 pub fn run(args: Args) -> Result<()> {
     let gold = input::format(&args.gold, args.from)?.map(|format| Corpus::read(&args.gold, format)).transpose()?;
     let report = match gold {
+        Some(gold) if args.trees => {
+            let format = input::format(&args.system, args.from)?.unwrap_or(InputFormat::Jsonl);
+            trees::evaluate(&gold, &Corpus::read(&args.system, format)?)?
+        }
         Some(gold) if !means_word_links(&args, &gold)? => roles::evaluate(&args, gold)?,
         gold => {
             ensure!(
-                args.roles == RoleArgs::default(),
-                "{} holds word links by its name, and the options given are for roles; \
+                args.roles == RoleArgs::default() && !args.trees,
+                "{} holds word links by its name, and the options given are for roles or trees; \
                  drop them, or name the format with --from",
                 input::name(&args.gold)
             );

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use birole::{Constraints, Options};
+use birole::{Aligner, Constraints, Merge, Mix, Options, Rule, Rules, Symmetry, View};
 use birole_formats::{InputFormat, ReadOptions, Records};
+use clap::{CommandFactory, builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser}, error::ErrorKind};
 
 #[derive(clap::Args)]
 pub struct Input {
@@ -11,7 +12,7 @@ pub struct Input {
     source: PathBuf,
     /// The translations, one for each line or sentence of SOURCE
     target: Option<PathBuf>,
-    /// The input's format: lines, tsv, jsonl, conllu, props or gold_conll [default: by the extension, else lines]
+    /// The input's format: lines, tsv, jsonl, conllu, props, gold_conll, allennlp, hanlp or ltp [default: by the extension, else lines]
     #[arg(long, value_name = "FORMAT")]
     from: Option<InputFormat>,
     /// The source's language and the target's, such as zh,en [default: from the record, else the script]
@@ -86,4 +87,77 @@ impl From<Switches> for Constraints {
     fn from(switches: Switches) -> Self {
         Self { link_limit: !switches.no_c2, complete_links: !switches.no_c3 }
     }
+}
+
+/// The switches for the constraints within a frame.
+#[derive(clap::Args)]
+pub struct RuleSwitches {
+    /// Drop constraints, by number or name: 1 no-overlap, 2 no-duplicates, 3 one-verb, 4 split-verbs, 5 references,
+    /// 6 continuations, 7 frame-file [koomen has all seven; zhuang, and the span view alone, have 1 and 2]
+    #[arg(long, value_name = "C", value_delimiter = ',')]
+    without: Vec<Rule>,
+    /// Add constraints, by number or name
+    #[arg(long, value_name = "C", value_delimiter = ',')]
+    with: Vec<Rule>,
+}
+
+impl RuleSwitches {
+    /// The `usual` rules as the user has switched them. A rule that is switched both ways ends the program.
+    pub fn apply(&self, usual: Rules) -> Rules {
+        if let Some(rule) = self.with.iter().find(|rule| self.without.contains(rule)) {
+            wrong_usage(format!("{rule} is given to both --with and --without; keep one"));
+        }
+        let switches = self.with.iter().map(|&rule| (rule, true)).chain(self.without.iter().map(|&rule| (rule, false)));
+        switches.fold(usual, |rules, (rule, on)| rules.switched(rule, on))
+    }
+}
+
+/// Ends the program as clap would.
+pub fn wrong_usage(message: String) -> ! {
+    crate::Cli::command().error(ErrorKind::ArgumentConflict, message).exit()
+}
+
+/// A parser that takes each name for its value.
+pub fn choice<T: Copy + Send + Sync + 'static, const N: usize>(named: [(&'static str, T); N]) -> impl TypedValueParser<Value = T> {
+    let value = move |given: String| named.iter().find(|(name, _)| *name == given).map(|&(_, value)| value).ok_or("no such choice");
+    PossibleValuesParser::new(named.map(|(name, _)| name)).try_map(value)
+}
+
+/// A parser for counts from 1 to `most`.
+pub fn count(most: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most)
+}
+
+#[derive(clap::Args)]
+pub struct Views {
+    /// The labellers that propose arguments: span is neural, and the others read parse trees
+    #[arg(long, value_delimiter = ',', default_value = "span", value_name = "LIST")]
+    #[arg(value_parser = choice([("span", View::Span), ("maxent", View::MaxEnt), ("winnow", View::Winnow)]))]
+    views: Vec<View>,
+    /// How many trees each tree view sees
+    #[arg(long, value_name = "K", default_value_t = Mix::default().trees, value_parser = count(50))]
+    trees: usize,
+    /// How the views' outputs are merged: koomen, zhuang or zhuang-sparse
+    #[arg(long, default_value_t)]
+    merge: Merge,
+}
+
+impl Views {
+    pub fn mix(self, aligner: Aligner) -> Mix {
+        let mut mix = Mix::default();
+        (mix.views, mix.trees, mix.merge, mix.aligner) = (self.views.into_iter().collect(), self.trees, self.merge, aligner);
+        mix
+    }
+}
+
+pub const ALIGNERS: [(&str, Aligner); 2] = [("encoder", Aligner::Encoder), ("statistical", Aligner::Statistical)];
+
+#[derive(clap::Args)]
+pub struct WordLinks {
+    /// What links words: the encoder's vectors, or IBM 1 and an HMM learnt from the input
+    #[arg(long, default_value = "encoder", value_parser = choice(ALIGNERS))]
+    pub aligner: Aligner,
+    /// How the statistical aligner's two directions are joined: intersect or grow-diag-final-and
+    #[arg(long, default_value = "grow-diag-final-and")]
+    pub symmetry: Symmetry,
 }

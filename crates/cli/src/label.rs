@@ -1,15 +1,17 @@
 //! `birole label`: the main job.
 
+use std::path::PathBuf;
+
 use birole::{Inference, Labeller, Predicates};
 use birole_formats::{OutputFormat, Which};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::{flags, output, stream};
+use crate::{flags::{self, choice}, output, stream};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   birole label news.zh news.en -o news.jsonl
-  echo '法院驳回了上诉。 ||| The court rejected the appeal.' | birole label -")]
+  echo '法院驳回了上诉。 ||| The court rejected the appeal.' | birole label -
+  birole label zh.conllu en.conllu --views maxent,winnow --aligner statistical")]
 pub struct Args {
     #[command(flatten)]
     input: flags::Input,
@@ -19,21 +21,37 @@ pub struct Args {
     #[command(flatten)]
     output: output::Args,
     /// Write only this side as props [default: a pair is two sentences, the source first]
-    #[arg(long, value_parser = PossibleValuesParser::new(["source", "target"])
-        .map(|side| if side == "source" { Which::Source } else { Which::Target }))]
+    #[arg(long, value_parser = choice([("source", Which::Source), ("target", Which::Target)]))]
     side: Option<Which>,
     /// Label exactly the predicates that the input gives
     #[arg(long, conflicts_with = "predicates")]
     keep_predicates: bool,
     /// Which predicates to find: `all` adds English nouns, adjectives and auxiliaries
-    #[arg(long, default_value = "verbs", value_parser = PossibleValuesParser::new(["verbs", "all"])
-        .map(|kind| if kind == "all" { Predicates::All } else { Predicates::Verbs }))]
+    #[arg(long, default_value = "verbs", value_parser = choice([("verbs", Predicates::Verbs), ("all", Predicates::All)]))]
     predicates: Predicates,
     /// separate: each side alone; joint-hard: every argument needs a link; joint: one without a link pays a penalty
     #[arg(long, default_value_t)]
     inference: Inference,
     #[command(flatten)]
     switches: flags::Switches,
+    #[command(flatten)]
+    rules: flags::RuleSwitches,
+    #[command(flatten)]
+    views: flags::Views,
+    /// The source's trees, in place of the parser's: bracketed, Berkeley or BLLIP k-best, or CoNLL-U; may be repeated
+    #[arg(long, value_name = "FILE")]
+    source_trees: Vec<PathBuf>,
+    /// The same for the target
+    #[arg(long, value_name = "FILE")]
+    target_trees: Vec<PathBuf>,
+    /// Parse each side that has no tree, and write its best trees into the record
+    #[arg(long)]
+    keep_trees: bool,
+    #[command(flatten)]
+    word_links: flags::WordLinks,
+    /// Word links in Pharaoh or GIZA++ A3 form, in place of the aligner's; they need known tokens
+    #[arg(long, value_name = "FILE", conflicts_with = "aligner")]
+    links: Option<PathBuf>,
     /// Give each frame all the candidates that the decoder chose from
     #[arg(long)]
     candidates: bool,
@@ -42,12 +60,22 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let records = args.input.read(args.tokenized)?;
-    let output = args.output.open(args.input.paths(), [OutputFormat::Jsonl, OutputFormat::Table], args.side)?;
     let mut options = args.input.options(args.model);
     (options.keep_predicates, options.predicates) = (args.keep_predicates, args.predicates);
+    (options.mix, options.symmetry) = (args.views.mix(args.word_links.aligner), args.word_links.symmetry);
+    options.parse = [args.source_trees.is_empty(), args.target_trees.is_empty()];
+    options.rules = Some(args.rules.apply(options.mix.rules()));
     (options.inference, options.constraints) = (args.inference, args.switches.into());
-    options.candidates = args.candidates;
+    (options.candidates, options.keep_trees) = (args.candidates, args.keep_trees);
+
+    let mut records = args.input.read(args.tokenized)?;
+    for (which, paths) in [(Which::Source, &args.source_trees), (Which::Target, &args.target_trees)] {
+        records = paths.iter().try_fold(records, |records, path| records.with_trees(which, path))?;
+    }
+    records = args.links.iter().try_fold(records, |records, path| records.with_links(path))?;
+    let companions = args.source_trees.iter().chain(&args.target_trees).chain(&args.links).map(PathBuf::as_path);
+    let output = args.output.open(args.input.paths().chain(companions), [OutputFormat::Jsonl, OutputFormat::Table], args.side)?;
+
     let labeller = Labeller::new(options)?;
-    stream::run("Labelling", records, |records| labeller.label_all(records), output)
+    stream::run("Labelling", records, args.word_links.aligner, |records, advance| labeller.label_all(records, advance), output)
 }

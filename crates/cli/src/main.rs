@@ -1,6 +1,7 @@
 //! The `birole` command: it parses arguments, calls the library and prints.
 
 mod align;
+mod combine;
 mod eval;
 mod flags;
 mod label;
@@ -35,12 +36,14 @@ struct Cli {
 enum Command {
     /// Find predicates and their arguments, and link those of a sentence and its translation
     Label(label::Args),
+    /// Combine several systems' outputs for the same sentences
+    Combine(combine::Args),
     /// Link the words of sentences and their translations
     Align(align::Args),
     Eval(eval::Args),
     /// Train a model on labelled corpora
     Train(train::TrainArgs),
-    /// Tune a model's decoder on labelled pairs
+    /// Tune a model's decoder on labelled pairs or sentences
     Tune(train::TuneArgs),
     /// Print the licences and credits of the built-in model and data
     Licence,
@@ -52,6 +55,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     }
     match cli.command {
         Command::Label(args) => label::run(args),
+        Command::Combine(args) => combine::run(args),
         Command::Align(args) => align::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Train(args) => train::train(args),
@@ -73,5 +77,15 @@ fn main() -> ExitCode {
             eprintln!("birole: {error:#}");
             ExitCode::FAILURE
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_flags_are_consistent() {
+        super::Cli::command().debug_assert();
     }
 }

@@ -12,6 +12,7 @@ use birole_formats::{OutputFormat, Which, Writer};
 use tempfile::TempPath;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Args {
     /// Write to FILE instead of standard output
     #[arg(short, long, value_name = "FILE")]

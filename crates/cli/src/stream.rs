@@ -3,13 +3,15 @@
 use std::sync::mpsc;
 
 use anyhow::bail;
-use birole::{Progress, Record, Side};
+use birole::{Aligner, Progress, Record, Side};
 use birole_formats::{Entry, Error, Place, Records};
 
 use crate::output::Output;
 
 /// The most records in a batch, for each thread. A batch is what has arrived, so a typed line is answered at once.
 const BATCH: usize = 64;
+/// The statistical aligner learns from one batch at a time, so its batches are large, and it waits for them.
+const STATISTICAL_BATCH: usize = 50_000;
 /// Records with an error are named on standard error up to this many.
 const NAMED_ERRORS: usize = 5;
 
@@ -17,11 +19,13 @@ const NAMED_ERRORS: usize = 5;
 pub fn run(
     title: &str,
     mut entries: Records,
-    job: impl Fn(&mut [Record]) -> Result<(), birole::Error>,
+    aligner: Aligner,
+    job: impl Fn(&mut [Record], &(dyn Fn(usize) + Sync)) -> Result<(), birole::Error>,
     mut output: Output,
 ) -> anyhow::Result<()> {
     let total = entries.total();
-    let size = BATCH * rayon::current_num_threads();
+    let waits = aligner == Aligner::Statistical;
+    let size = if waits { STATISTICAL_BATCH } else { BATCH * rayon::current_num_threads() };
     let (sender, receiver) = mpsc::sync_channel(size);
     let reader = std::thread::spawn(move || entries.all(|entry| sender.send(entry).is_ok()));
 
@@ -29,11 +33,11 @@ pub fn run(
     let progress = total.map(|total| Progress::new(title, 0, Some(total as usize)));
     let (mut read, mut failed) = (0, 0);
     while let Ok(first) = receiver.recv() {
-        let arrived = std::iter::once(first).chain(receiver.try_iter()).take(size);
+        let arrived = std::iter::once(first).chain(std::iter::from_fn(|| if waits { receiver.recv().ok() } else { receiver.try_recv().ok() })).take(size);
         let placed = arrived.zip(read + 1..).map(|(entry, number)| placed(entry, number));
         let (places, mut records): (Vec<Place>, Vec<Record>) = placed.collect::<Result<_, _>>()?;
         read += records.len();
-        job(&mut records)?;
+        job(&mut records, &|done| progress.iter().for_each(|progress| progress.advance(done)))?;
         let mut report = || {
             for (place, error) in
                 places.iter().zip(&records).filter_map(|(place, record)| Some((place, record.error.as_ref()?)))
@@ -46,7 +50,7 @@ pub fn run(
             output.write(&records)
         };
         match &progress {
-            Some(progress) => progress.aside(report).map(|()| progress.advance(records.len()))?,
+            Some(progress) => progress.aside(report)?,
             None => report()?,
         }
     }

@@ -2,28 +2,31 @@
 
 use std::path::PathBuf;
 
-use birole::{Inference, Training, Tuning};
-use clap::builder::RangedU64ValueParser;
+use birole::{Aligner, Inference, Training, Tuning};
+use birole_formats::InputFormat;
 
-use crate::flags;
-
-fn count() -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=10_000)
-}
+use crate::flags::{self, count};
 
 #[derive(clap::Args)]
 #[command(after_help = "A stopped run goes on from its last checkpoint when the same command is given again.")]
 pub struct TrainArgs {
-    /// A folder with PropBank's frame files and a subfolder for each corpus (see docs/training.md)
-    corpora: PathBuf,
+    /// Labelled files (records, CoNLL-2005 or .gold_conll), or a folder of corpora (see docs/training.md)
+    #[arg(required = true)]
+    corpora: Vec<PathBuf>,
+    /// The files' format: jsonl, props or gold_conll [default: by the extension]
+    #[arg(long, value_name = "FORMAT")]
+    from: Option<InputFormat>,
+    /// PropBank frame files, as a folder or a .tar.gz [default: those among the corpora, else the built-in ones]
+    #[arg(long, value_name = "PATH")]
+    frames: Option<PathBuf>,
     /// The folder for the model and its checkpoints
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// How many times the labeller goes over the monolingual corpora
-    #[arg(long, value_name = "N", default_value_t = Training::default().epochs, value_parser = count())]
+    #[arg(long, value_name = "N", default_value_t = Training::default().epochs, value_parser = count(10_000))]
     epochs: usize,
     /// How many random starts Powell's method makes
-    #[arg(long, value_name = "N", default_value_t = Training::default().starts, value_parser = count())]
+    #[arg(long, value_name = "N", default_value_t = Training::default().starts, value_parser = count(10_000))]
     starts: usize,
     #[command(flatten)]
     encoder: flags::Encoder,
@@ -32,6 +35,7 @@ pub struct TrainArgs {
 pub fn train(args: TrainArgs) -> anyhow::Result<()> {
     let mut training = Training::default();
     (training.encoder, training.epochs, training.starts) = (args.encoder.encoder, args.epochs, args.starts);
+    (training.format, training.frames) = (args.from, args.frames);
     training.run(&args.corpora, &args.output)?;
     eprintln!("Wrote the model to {}", args.output.display());
     Ok(())
@@ -40,21 +44,28 @@ pub fn train(args: TrainArgs) -> anyhow::Result<()> {
 #[derive(clap::Args)]
 #[command(after_help = "A stopped run goes on from its last checkpoint when the same command is given again.")]
 pub struct TuneArgs {
-    /// Records of labelled pairs that the model was not trained on
+    /// Labelled pairs or sentences that the model was not trained on: records, CoNLL-2005 or .gold_conll
     gold: PathBuf,
+    /// The labelled translations, if they have a file of their own
+    target: Option<PathBuf>,
+    /// The files' format: jsonl, props or gold_conll [default: by the extension]
+    #[arg(long, value_name = "FORMAT")]
+    from: Option<InputFormat>,
     /// The folder for the tuned model and its checkpoints; it may be that of --model
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// Tune only this: separate, joint-hard or joint [default: all three]
+    /// Tune only this: separate, joint-hard or joint [default: all three, or for single sentences separate]
     #[arg(long)]
     inference: Option<Inference>,
     #[command(flatten)]
     switches: flags::Switches,
-    /// Use the candidates in GOLD's frames, such as those of the held-out.jsonl that `train` writes
-    #[arg(long)]
-    candidates: bool,
+    #[command(flatten)]
+    views: flags::Views,
+    /// The aligner to tune for
+    #[arg(long, default_value = "encoder", value_parser = flags::choice(flags::ALIGNERS))]
+    aligner: Aligner,
     /// How many random starts Powell's method makes
-    #[arg(long, value_name = "N", default_value_t = Tuning::default().starts, value_parser = count())]
+    #[arg(long, value_name = "N", default_value_t = Tuning::default().starts, value_parser = count(10_000))]
     starts: usize,
     #[command(flatten)]
     model: flags::Model,
@@ -63,9 +74,9 @@ pub struct TuneArgs {
 pub fn tune(args: TuneArgs) -> anyhow::Result<()> {
     let mut tuning = Tuning::default();
     (tuning.model, tuning.encoder) = (args.model.model, args.model.encoder.encoder);
-    tuning.inferences.retain(|&inference| args.inference.is_none_or(|only| only == inference));
-    (tuning.constraints, tuning.candidates, tuning.starts) = (args.switches.into(), args.candidates, args.starts);
-    tuning.run(&args.gold, &args.output)?;
+    (tuning.format, tuning.mix) = (args.from, args.views.mix(args.aligner));
+    (tuning.inference, tuning.constraints, tuning.starts) = (args.inference, args.switches.into(), args.starts);
+    tuning.run(&args.gold, args.target.as_deref(), &args.output)?;
     eprintln!("Wrote the tuned model to {}", args.output.display());
     Ok(())
 }

@@ -96,3 +96,59 @@ impl<L: Learner> Trainer<L> {
         self.learner
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Embedding;
+
+    /// Learns each number's own class, through dropout.
+    #[derive(Clone, Serialize, Deserialize)]
+    struct Table(Params, Embedding);
+
+    impl Learner for Table {
+        type Example<'a> = usize;
+        type Lesson<'a> = usize;
+
+        fn params(&self) -> &Params {
+            &self.0
+        }
+
+        fn params_mut(&mut self) -> &mut Params {
+            &mut self.0
+        }
+
+        fn lesson<'a>(&self, example: Self::Example<'a>) -> Self::Lesson<'a> {
+            example
+        }
+
+        fn words(_: &usize) -> usize {
+            1
+        }
+
+        fn examine(&self, tape: &mut Tape<'_>, lessons: &[&usize]) {
+            let scores = self.1.lookup(tape, lessons.iter().map(|&&lesson| lesson));
+            let scores = tape.dropout(scores, 0.2);
+            tape.classify(scores, 1.0, |row, class| *lessons[row] == class);
+        }
+    }
+
+    #[test]
+    fn a_run_that_goes_through_checkpoints_ends_with_the_same_weights() {
+        let mut params = Params::default();
+        let embedding = Embedding::new(&mut params, 3, 3, 0.1, &mut Random::seed_from_u64(0));
+        let untrained = Table(params, embedding);
+        let course = Course::new(&untrained, &[0, 1, 2], vec![vec![0, 1, 2]; 10], 0.1);
+        let [unbroken, resumed] = [false, true].map(|stops| {
+            let mut trainer = Trainer::new(untrained.clone());
+            while trainer.step(&course).is_some() {
+                if stops {
+                    trainer = postcard::from_bytes(&postcard::to_stdvec(&trainer).unwrap()).unwrap();
+                }
+            }
+            Vec::from_iter(trainer.finish().0.values().cloned())
+        });
+        assert_eq!(unbroken, resumed);
+        assert!(!unbroken.iter().eq(untrained.0.values()));
+    }
+}

@@ -54,14 +54,14 @@ impl Lexicon {
         self.by_id.get(id).map(|&index| &self.rolesets[index])
     }
 
-    /// Writes into a frame what its roleset and its numbered roles mean.
+    /// Writes into a frame what its roleset and its numbered roles mean, where it does not yet say.
     pub fn explain(&self, frame: &mut Frame) {
         let Some(roleset) = frame.roleset.as_deref().and_then(|id| self.get(id)) else { return };
         let stated = |meaning: &String| (!meaning.is_empty()).then(|| meaning.clone());
-        frame.meaning = stated(&roleset.meaning);
+        frame.meaning = frame.meaning.take().or_else(|| stated(&roleset.meaning));
         for argument in &mut frame.arguments {
             let role = roleset.roles.iter().find(|role| Some(role.number) == argument.role.number());
-            argument.meaning = role.and_then(|role| stated(&role.meaning));
+            argument.meaning = argument.meaning.take().or_else(|| stated(&role?.meaning));
         }
     }
 

@@ -73,11 +73,9 @@ impl Combiner {
         let mut frame = Frame::new(side.span(commonest(group.iter().map(|vote| vote.predicate))?)?);
         frame.lemma = commonest(group.iter().filter_map(|vote| vote.frame.lemma.as_ref())).cloned();
         frame.roleset = commonest(group.iter().filter_map(|vote| vote.frame.roleset.as_ref())).cloned();
-        let roleset = frame.roleset.as_deref().and_then(|id| self.lexicon.get(id));
         let same_sense: Vec<_> =
             group.iter().map(|vote| vote.frame).filter(|given| given.roleset == frame.roleset).collect();
-        let meaning = same_sense.iter().find_map(|given| given.meaning.clone());
-        frame.meaning = meaning.or_else(|| Some(roleset?.meaning.clone())).filter(|meaning| !meaning.is_empty());
+        frame.meaning = same_sense.iter().find_map(|given| given.meaning.clone());
 
         let systems: Vec<_> = group.iter().map(|vote| (vote.evidence, &vote.candidates[..])).collect();
         let offer = merge_evidence(&systems, self.merge, &self.frequencies, frame.predicate.tokens);
@@ -90,14 +88,11 @@ impl Combiner {
             let Candidate { role, tokens, score } = &offer.candidates()[index];
             let mut argument = Argument::new(role.clone(), side.span(*tokens)?);
             let given = same_sense.iter().flat_map(|given| &given.arguments).filter(|given| given.role == *role);
-            let numbered =
-                roleset.iter().flat_map(|roleset| &roleset.roles).filter(|known| Some(known.number) == role.number());
-            let mut meanings =
-                given.filter_map(|given| given.meaning.as_ref()).chain(numbered.map(|known| &known.meaning));
-            argument.meaning = meanings.find(|meaning| !meaning.is_empty()).cloned();
+            argument.meaning = given.into_iter().find_map(|given| given.meaning.clone());
             argument.score = Some(rounded(*score));
             frame.arguments.push(argument);
         }
+        self.lexicon.explain(&mut frame);
         Some(frame)
     }
 }

@@ -24,6 +24,6 @@ pub(crate) fn spellings(side: &Side) -> Vec<String> {
 }
 
 /// A probability to four places, which is all that it is good for.
-fn rounded(probability: f32) -> f32 {
+pub(crate) fn rounded(probability: f32) -> f32 {
     (probability * 1e4).round() / 1e4
 }

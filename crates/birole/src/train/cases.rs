@@ -100,7 +100,7 @@ impl<'a> Trial<'a> {
     pub(super) fn cases(&self, mix: &Mix, manifest: &Manifest, aligner: &WordAligner) -> Vec<Case> {
         let linker = match mix.aligner {
             Aligner::Encoder => Linker::Encoder(aligner),
-            Aligner::Statistical => Linker::statistical(self.records.par_iter(), Symmetry::Intersect),
+            Aligner::Statistical => Linker::statistical(self.records.par_iter(), Symmetry::GrowDiagFinalAnd),
         };
         let cases = self.records.par_iter().enumerate().flat_map_iter(|(index, gold)| {
             let (mut record, encoded) = (gold.clone(), &self.encoded[index]);

@@ -7,6 +7,7 @@ use birole_views::{Example, Predicates, SpanLabeller, TreeExample, TreeLabellers
 use rayon::prelude::*;
 
 use super::{
+    FOLDS,
     checkpoints::{Checkpoints, key},
     corpora::Corpus,
     fold_of,
@@ -97,26 +98,28 @@ impl Syllabus<'_> {
     }
 
     fn tree_views(&self, parser: &Folded<Parser>, inputs: u32) -> Result<Folded<TreeLabellers>, Error> {
-        let (single, paired) = self.items.split_at(self.monolingual);
-        let key = key(&(inputs, self.epochs));
-        let base: TreeLabellers = self.checkpoints.get("tree-views", key, || {
+        let (whole, without) = self.checkpoints.get("tree-views", key(&(inputs, self.epochs)), || {
+            let (single, paired) = self.items.split_at(self.monolingual);
             let progress = Progress::new("Parsing the corpora", 0, Some(single.len()));
-            let trees = single.par_chunks(32).flat_map_iter(|items| {
+            let single_trees = single.par_chunks(32).flat_map_iter(|items| {
                 progress.advance(items.len());
                 trees_to_learn(&parser.whole, items)
             });
-            let trees: Vec<_> = trees.collect();
+            let paired_trees = paired.par_chunks(2).enumerate().flat_map_iter(|(pair, items)| trees_to_learn(&parser.without[fold_of(pair)], items));
+            let trees: Vec<_> = single_trees.chain(paired_trees).collect();
             progress.aside(|| eprintln!("Training the tree views"));
-            Ok(TreeLabellers::train(&Vec::from_iter(single.iter().zip(&trees).map(tree_example)), self.lexicon))
+            let examples = Vec::from_iter(self.items.iter().zip(&trees).map(tree_example));
+            let (single, paired) = examples.split_at(self.monolingual);
+            // A few passes from a common start stand in for training each fold from nothing.
+            let folds = || {
+                let base = TreeLabellers::train(single, self.lexicon);
+                let kept = |fold| Vec::from_iter((0..paired.len()).filter(|side| fold_of(side / 2) != fold).map(|side| paired[side]));
+                (0..FOLDS).map(|fold| base.refined(&kept(fold), self.lexicon)).collect()
+            };
+            let folds = || if paired.is_empty() { Vec::new() } else { folds() };
+            Ok(rayon::join(|| TreeLabellers::train(&examples, self.lexicon), folds))
         })?;
-
-        let trees = paired.par_chunks(2).enumerate().flat_map_iter(|(pair, items)| trees_to_learn(&parser.without[fold_of(pair)], items));
-        let trees: Vec<_> = trees.collect();
-        let refined = |held_out| {
-            let kept = paired.iter().zip(&trees).enumerate().filter(|(side, _)| Some(fold_of(side / 2)) != held_out);
-            base.refined(&Vec::from_iter(kept.map(|(_, item)| tree_example(item))), self.lexicon)
-        };
-        Ok(Folded { whole: refined(None), without: (0..parser.without.len()).map(Some).map(refined).collect() })
+        Ok(Folded { whole, without })
     }
 }
 

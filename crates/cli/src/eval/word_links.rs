@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use birole_formats::{Entry, Error, Place, WordLinkSet, read_word_links};
+use birole_formats::{Entry, Error, Place, WordLinkSet, read_link_file};
 use birole_record::{Record, WordLink};
 use birole_score::{WordLinkCounts, count_word_links};
 use serde_json::json;
@@ -59,13 +59,11 @@ pub fn evaluate(args: &Args, gold: Option<Corpus>) -> Result<Report> {
 }
 
 fn from_pharaoh(path: &Path) -> Result<Vec<Linked>> {
-    let sets = read_word_links(path).map_err(|error| match error {
+    let pairs = read_link_file(path).and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(|error| match error {
         Error::Malformed { .. } => anyhow!("{error}. If the file is not word links, name its format with --from"),
         other => other.into(),
     })?;
-    let first = Place { file: input::name(path).into(), line: 1 };
-    let linked = |(links, line)| Linked { links, place: Place { line, ..first.clone() }, record: None };
-    Ok(sets.into_iter().zip(1..).map(linked).collect())
+    Ok(pairs.into_iter().map(|pair| Linked { links: pair.links, place: pair.place, record: None }).collect())
 }
 
 fn from_records(corpus: Corpus) -> Vec<Linked> {

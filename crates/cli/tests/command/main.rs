@@ -1,7 +1,9 @@
 //! The `birole` command, run as a user runs it.
 
+mod combine;
 mod common;
 mod eval;
 mod failures;
 mod label;
+mod papers;
 mod train;

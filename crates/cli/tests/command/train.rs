@@ -34,7 +34,7 @@ fn corpora() -> Folder {
 
 #[test]
 fn a_trained_model_labels_resumes_and_tunes() {
-    const TRAIN: &str = "train corpora -o model --epochs 30 --starts 2";
+    const TRAIN: &str = "train corpora -o model --epochs 30 --starts 1";
     let folder = corpora();
     folder.run(TRAIN);
     let record = &records(&folder.run("label new.txt --tokenized --model model"))[0];
@@ -44,14 +44,14 @@ fn a_trained_model_labels_resumes_and_tunes() {
 
     // A run that stopped before its later stages, and left one checkpoint damaged.
     let read = |name: &str| fs::read(folder.path(name)).unwrap();
-    let finished_at = || fs::metadata(folder.path("model/checkpoints/the-labeller")).unwrap().modified().unwrap();
+    let finished_at = || fs::metadata(folder.path("model/checkpoints/labeller")).unwrap().modified().unwrap();
     let before = (read("model/span.bin"), read("model/model.json"), finished_at());
     ["span.bin", "model.json"].iter().for_each(|name| fs::remove_file(folder.path("model").join(name)).unwrap());
-    folder.write("model/checkpoints/with-all-pairs", "cut off");
+    folder.write("model/checkpoints/labeller-with-all-pairs", "cut off");
     folder.run(TRAIN);
     assert!(before == (read("model/span.bin"), read("model/model.json"), finished_at()));
 
-    folder.run("tune model/held-out.jsonl --candidates --model model -o tuned --inference joint --no-c2 --starts 2");
+    folder.run("tune corpora/pairs/train.jsonl --model model -o tuned --inference joint --no-c2 --starts 2");
     let settings =
         |name: &str| serde_json::from_slice::<Value>(&read(name)).unwrap()["weights"].as_array().unwrap().clone();
     let (mut tuned, trained) = (settings("tuned/model.json"), settings("model/model.json"));
@@ -61,10 +61,43 @@ fn a_trained_model_labels_resumes_and_tunes() {
 }
 
 #[test]
+fn each_conll_layout_trains_and_tunes_with_its_own_roles() {
+    // A row from the word's number, the word, its tag, its piece of the tree, its lemma or `-`, and its role.
+    let layouts: [(&str, fn(usize, [&str; 5]) -> String); 3] = [
+        ("2005.props", |_, [word, tag, tree, lemma, role]| format!("{word} {tag} {tree} * - {lemma} {role}")),
+        ("2012.gold_conll", |at, [word, tag, tree, lemma, role]| {
+            format!("doc 0 {at} {word} {tag} {tree} {lemma} {} - - * {role} -", if lemma == "-" { "-" } else { "01" })
+        }),
+        ("release.gold_conll", |at, [word, tag, tree, lemma, role]| {
+            format!("doc 0 {at} {word} {tag} {tree} {lemma} {lemma}{} {role}", if lemma == "-" { "" } else { ".01" })
+        }),
+    ];
+    for (file, row) in layouts {
+        let sentences = (0..20).map(|index| {
+            let (doer, verb, object) = (NOUNS[index % 5][1], VERBS[index % 2][1], NOUNS[index / 5][1]);
+            let words = [
+                [doer, "NNS", "(S(NP*)", "-", "(Doer*)"],
+                [verb, "VBP", "(VP*", verb, "(V*)"],
+                [object, "NNS", "(NP*)))", "-", "(Object*)"],
+            ];
+            words.into_iter().enumerate().map(|(at, cells)| row(at, cells) + "\n").collect::<String>() + "\n"
+        });
+        let folder = Folder::with(&[(file, &sentences.collect::<String>()), ("new.txt", "doctors help children")]);
+        folder.run(&format!("train {file} -o model --epochs 30"));
+        folder.run(&format!("tune {file} --model model -o model --starts 1"));
+        for views in ["span", "maxent,winnow"] {
+            let record = &records(&folder.run(&format!("label new.txt --model model --views {views}")))[0];
+            assert_eq!(frames(&record["source"]), ["help: [Doer doctors] [Object children]"], "{file}, {views}");
+        }
+    }
+}
+
+#[test]
 fn unusable_corpora_are_refused_before_any_training() {
     let folder = corpora();
     folder.refused("train corpora/single -o model", &["corpora/single", "train.jsonl"]);
-    folder.refused("tune corpora/single/train.jsonl -o model", &["train.jsonl", "needs pairs"]);
+    folder.refused("tune corpora/single/train.jsonl -o model --inference joint", &["train.jsonl", "tuned on pairs"]);
+    folder.refused("train new.txt -o model", &["new.txt", "no labelled arguments"]);
     folder.write("corpora/single/train.conllu", "1\tcats\t_\tNOUN\t_\t_\t0\troot\t_\t_\n");
     folder.refused("train corpora -o model", &["train.conllu", "1 trees for 40"]);
 }

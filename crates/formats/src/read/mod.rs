@@ -37,7 +37,7 @@ use self::{
 };
 pub use self::{
     frame_files::read_frame_files,
-    pharaoh::{LinkFile, PairLinks, WordLinkSet, read_link_file, read_word_links},
+    pharaoh::{LinkFile, PairLinks, WordLinkSet, read_link_file},
     trees::{Parses, TreeFile, read_trees},
 };
 use crate::{Error, InputFormat, Place, Which};
@@ -92,7 +92,8 @@ impl Records {
         Self { entries, given: 0, total, companions: Vec::new(), tree_files: 0 }
     }
 
-    /// Adds the trees that [`read_trees`] finds in a file to one side of each record, after those that it has.
+    /// Adds the trees that [`read_trees`] finds in a file to one side of each record. Several files take turns:
+    /// each one's best tree comes before any second best.
     ///
     /// A raw side takes the tree's words as its tokens. A failed parse adds nothing, and a blank side may have one or
     /// none. A tree that does not fit is an error in its record's place, and unequal counts are one at the end.
@@ -117,6 +118,14 @@ impl Records {
     /// Adds what each companion has for the next record. Its first fault is the one reported.
     fn accompany(&mut self, mut entry: Result<Entry, Error>) -> Result<Entry, Error> {
         let mut fault = None;
+        // For each side, the rank of each tree among those of its file.
+        let mut ranks = [Vec::new(), Vec::new()];
+        let mut note_ranks = |entry: &Result<Entry, Error>| {
+            for (side, ranks) in entry.iter().flat_map(|entry| entry.record.sides()).zip(&mut ranks) {
+                ranks.extend(0..side.trees.len().saturating_sub(ranks.len()));
+            }
+        };
+        note_ranks(&entry);
         for companion in &mut self.companions {
             match companion.add_to(entry.as_mut().ok().map(|entry| &mut entry.record), self.given) {
                 Ok(added) => fault = fault.or(added.err()),
@@ -126,6 +135,12 @@ impl Records {
                     return Err(error);
                 }
             }
+            note_ranks(&entry);
+        }
+        for (side, ranks) in entry.iter_mut().flat_map(|entry| entry.record.sides_mut()).zip(ranks) {
+            let mut ranked: Vec<_> = ranks.into_iter().zip(side.trees.drain(..)).collect();
+            ranked.sort_by_key(|(rank, _)| *rank);
+            side.trees.extend(ranked.into_iter().map(|(_, tree)| tree));
         }
         fault.map_or(entry, Err)
     }

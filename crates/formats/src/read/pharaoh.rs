@@ -63,11 +63,6 @@ pub fn read_link_file(path: &Path) -> Result<LinkFile, Error> {
     Ok(LinkFile(Box::new(lines.map(move |line| pair(line?)))))
 }
 
-/// The links alone of all of [`read_link_file`].
-pub fn read_word_links(path: &Path) -> Result<Vec<WordLinkSet>, Error> {
-    read_link_file(path)?.map(|pair| Ok(pair?.links)).collect()
-}
-
 fn link_set(line: &Line) -> Result<WordLinkSet, Error> {
     let (mut sure, mut possible) = (Vec::new(), Vec::new());
     for item in line.text.split_whitespace() {

@@ -1,17 +1,15 @@
-//! `birole combine`, run as a user runs it.
+//! `birole combine`.
 
 use std::process::Output;
 
-use assert_cmd::Command;
 use serde_json::{Value, json};
+
+use crate::common::{Folder, failure};
 
 /// Combines `files` in their order.
 fn run(files: &[(&str, String)], flags: &str) -> Output {
-    let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, content)| std::fs::write(folder.path().join(name), content).unwrap());
-    let mut command = Command::new(env!("CARGO_BIN_EXE_birole"));
-    command.current_dir(&folder).arg("combine").args(files.iter().map(|file| file.0));
-    command.args(flags.split_whitespace()).output().unwrap()
+    let folder = Folder::with(&Vec::from_iter(files.iter().map(|(name, content)| (*name, content.as_str()))));
+    folder.command("combine").args(files.iter().map(|file| file.0)).args(flags.split_whitespace()).output().unwrap()
 }
 
 #[track_caller]
@@ -23,10 +21,7 @@ fn combined(files: &[(&str, String)], flags: &str) -> Value {
 
 #[track_caller]
 fn refused(files: &[(&str, String)], phrases: &[&str]) {
-    let output = run(files, "");
-    let message = String::from_utf8(output.stderr).unwrap();
-    assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0), "{message}");
-    assert!(phrases.iter().all(|phrase| message.contains(phrase)), "{message}");
+    assert_eq!(failure(run(files, ""), phrases), "");
 }
 
 /// A side whose frames are written `V:1-2 A0:0-1 A1:2-3:0.8`, the predicate first and any score last.
