@@ -61,10 +61,16 @@ def print_koomen(runs: Runs) -> None:
 
     best = max((outputs[0] for outputs in singles.values()), key=lambda output: runs.score(gold, output)["f1"])
     rows = []
-    for flags in ["--views maxent,winnow", "--views maxent,winnow --without 3,4,5,6,7", "--views maxent"]:
-        scores = runs.score(gold, runs.given(parsed(runs, gold), f"{flags} --trees {TREES}"), against=best)
+    for flags in ["--merge koomen", "--merge koomen --without 3,4,5,6,7", "--merge mean"]:
+        scores = runs.score(
+            gold, runs.given(parsed(runs, gold), f"--views maxent,winnow {flags} --trees {TREES}"), against=best
+        )
         rows.append([f"`{flags}`", scores["precision"], scores["recall"], scores["f1"], lead(scores["bootstrap"])])
-    table("Koomen: combined", "Five trees; Precision; Recall; F1; Lead over the better learner on one tree", rows)
+    table(
+        "Koomen: combined",
+        "Both learners, five trees; Precision; Recall; F1; Lead over the better learner on one tree",
+        rows,
+    )
 
 
 def print_zhuang(runs: Runs) -> None:
@@ -97,7 +103,14 @@ def print_zhuang(runs: Runs) -> None:
 
 def print_weights(runs: Runs) -> None:
     folder = runs.model or Path(__file__).parent.parent / "crates/birole/model"
-    names = ["source_threshold", "target_threshold", "link_threshold", "target_weight", "link_weight", "unlinked_penalty"]
+    names = [
+        "source_threshold",
+        "target_threshold",
+        "link_threshold",
+        "target_weight",
+        "link_weight",
+        "unlinked_penalty",
+    ]
     rows = [
         [f"`{entry['inference']}{'' if entry['complete_links'] else ' --no-c3'}`", *(f"{entry[n]:.2f}" for n in names)]
         for entry in json.loads((folder / "model.json").read_bytes())["weights"]

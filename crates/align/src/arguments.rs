@@ -1,6 +1,7 @@
 //! The argument alignment probability model of Zhuang and Zong (2010, section 4.2.1).
 //!
 //! It is fitted on all likely candidates, wrong ones included, so that a link also vouches for its two ends.
+//! Beside the paper's four features it can use some of our own, which make joint inference gain more.
 
 use std::collections::BTreeMap;
 
@@ -32,7 +33,18 @@ pub struct LinkFeatures {
     names: [String; 2],
 }
 
-const VALUES: usize = 4;
+/// The bias, the two forms of overlap, and whether the heads are linked.
+const PAPER_VALUES: usize = 4;
+const VALUES: usize = 13;
+
+/// Which features a link model uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FeatureSet {
+    /// The paper's: overlap, linked heads, the two roles and the two predicates.
+    Paper,
+    /// Those, and links that leave the spans, soft links, the spans' lengths and the candidates' probabilities.
+    Extended,
+}
 
 impl LinkFeatures {
     /// The features of each source candidate with each target candidate, source-major.
@@ -45,7 +57,28 @@ impl LinkFeatures {
             let heads_linked = f32::from(alignment.links().binary_search(&heads).is_ok());
             let roles = format!("{} {}", ours.role, theirs.role);
             let predicates = format!("{roles} {} {}", source.predicate, target.predicate);
-            Self { values: [1.0, product, jaccard, heads_linked], names: [roles, predicates] }
+            let count = |counted: fn(bool, bool) -> bool| {
+                let links = alignment.links().iter();
+                links.filter(|link| counted(ours.tokens.contains(link.0), theirs.tokens.contains(link.1))).count()
+                    as f32
+            };
+            let (inside, leaving) = (count(|from, to| from && to), count(|from, to| from != to));
+            let values = [
+                1.0,
+                product,
+                jaccard,
+                heads_linked,
+                leaving.ln_1p(),
+                f32::from(inside > 0.0 && leaving == 0.0),
+                f32::from(inside == 0.0),
+                soft_overlap(ours.tokens, theirs.tokens, alignment),
+                (ours.tokens.len() as f32 / theirs.tokens.len() as f32).ln().abs(),
+                alignment.strength(heads.0, heads.1),
+                f32::from(ours.role == theirs.role),
+                ours.score.ln(),
+                theirs.score.ln(),
+            ];
+            Self { values, names: [roles, predicates] }
         });
         features.collect()
     }
@@ -66,6 +99,17 @@ fn overlaps(source: TokenRange, target: TokenRange, alignment: &Alignment) -> [f
     [forth.0 * back.0, (forth.1 + back.1) / 2.0]
 }
 
+/// How strongly each word corresponds to its best partner in the other span: the geometric mean of the two sides' means.
+fn soft_overlap(source: TokenRange, target: TokenRange, alignment: &Alignment) -> f32 {
+    let one_way = |from: TokenRange, to: TokenRange, strength: &dyn Fn(usize, usize) -> f32| {
+        let best = |word| to.indices().map(|partner| strength(word, partner)).fold(0.0, f32::max);
+        from.indices().map(best).sum::<f32>() / from.len() as f32
+    };
+    (one_way(source, target, &|i, j| alignment.strength(i, j))
+        * one_way(target, source, &|j, i| alignment.strength(i, j)))
+    .sqrt()
+}
+
 /// Of the words that depend on none in the span, the one with the most dependents in it.
 fn head_word(heads: &[Option<usize>], span: TokenRange) -> usize {
     let free = span.indices().filter(|&word| heads[word].is_none_or(|head| !span.contains(head)));
@@ -76,6 +120,7 @@ fn head_word(heads: &[Option<usize>], span: TokenRange) -> usize {
 /// Gives pa, the probability that two candidates are arguments that say the same thing.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LinkModel {
+    features: FeatureSet,
     /// The index of each named feature's weight.
     names: BTreeMap<String, usize>,
     weights: Logistic,
@@ -83,8 +128,8 @@ pub struct LinkModel {
 
 impl LinkModel {
     /// Fits the model to possible links, each with whether it is a right one.
-    pub fn fit(examples: &[(&LinkFeatures, bool)]) -> Self {
-        let mut model = Self { names: BTreeMap::new(), weights: Logistic::default() };
+    pub fn fit(examples: &[(&LinkFeatures, bool)], features: FeatureSet) -> Self {
+        let mut model = Self { features, names: BTreeMap::new(), weights: Logistic::default() };
         // A pair of predicates has a weight only with roles that it was seen to link; the rest would just be noise.
         for (features, linked) in examples {
             for name in &features.names[..if *linked { 2 } else { 1 }] {
@@ -105,7 +150,8 @@ impl LinkModel {
 
     fn row(&self, features: &LinkFeatures) -> Vec<(usize, f32)> {
         let named = features.names.iter().filter_map(|name| Some((*self.names.get(name)?, 1.0)));
-        features.values.into_iter().enumerate().chain(named).collect()
+        let used = if self.features == FeatureSet::Paper { PAPER_VALUES } else { VALUES };
+        features.values.into_iter().take(used).enumerate().chain(named).collect()
     }
 }
 
@@ -125,19 +171,24 @@ mod tests {
     fn the_head_word_depends_on_nothing_in_its_span() {
         // The old court , ruled: the comma hangs from the verb too, but has no dependents.
         let heads = [Some(2), Some(2), Some(4), Some(4), None];
-        assert_eq!([(0, 4), (0, 2), (2, 5)].map(|(start, end)| head_word(&heads, TokenRange::new(start, end))), [2, 1, 4]);
+        assert_eq!(
+            [(0, 4), (0, 2), (2, 5)].map(|(start, end)| head_word(&heads, TokenRange::new(start, end))),
+            [2, 1, 4]
+        );
     }
 
     #[test]
     fn a_pair_of_predicates_can_link_unlike_roles() {
-        let candidate = |role: &str| Candidate { role: role.parse().unwrap(), tokens: TokenRange::new(0, 1), score: 1.0 };
+        let candidate =
+            |role: &str| Candidate { role: role.parse().unwrap(), tokens: TokenRange::new(0, 1), score: 1.0 };
         let features = |predicate| {
             let (ours, theirs) = ([candidate("A0")], [candidate("A1")]);
-            let [source, target] = [&ours, &theirs].map(|candidates| Proposal { predicate, candidates, heads: &[None] });
+            let [source, target] =
+                [&ours, &theirs].map(|candidates| Proposal { predicate, candidates, heads: &[None] });
             LinkFeatures::all(source, target, &Alignment::default()).remove(0)
         };
         let (grow, other) = (features("grow"), features("other"));
-        let model = LinkModel::fit(&[(&grow, true), (&other, false)].repeat(20));
+        let model = LinkModel::fit(&[(&grow, true), (&other, false)].repeat(20), FeatureSet::Paper);
         assert!(model.probability(&grow) > 0.8 && model.probability(&features("unseen")) < 0.2);
     }
 }

@@ -5,7 +5,7 @@ mod pairs;
 mod statistical;
 mod words;
 
-pub use arguments::{LinkFeatures, LinkModel, Proposal};
+pub use arguments::{FeatureSet, LinkFeatures, LinkModel, Proposal};
 pub use pairs::pair_predicates;
 pub use statistical::{StatisticalAligner, Symmetry, UnknownSymmetry};
 pub use words::{Alignment, LAYERS, LinkOutOfRange, Subwords, WordAligner};

@@ -88,15 +88,24 @@ impl Labeller {
                 record.target = Some(Side::default());
             }
         }
-        self.run(records, |_| false, |jobs, mut encoded, linker| {
-            for Job { index, record, .. } in jobs.iter_mut() {
-                match encoded.split_off(..record.sides().count()) {
-                    Some([ours, theirs]) => record.word_links = Some(linker.align(*index, record, [ours, theirs]).links().to_vec()),
-                    _ => record.error = Some("nothing to align to; give two files, or `source ||| target` lines".into()),
+        self.run(
+            records,
+            |_| false,
+            |jobs, mut encoded, linker| {
+                for Job { index, record, .. } in jobs.iter_mut() {
+                    match encoded.split_off(..record.sides().count()) {
+                        Some([ours, theirs]) => {
+                            record.word_links = Some(linker.align(*index, record, [ours, theirs]).links().to_vec())
+                        }
+                        _ => {
+                            record.error =
+                                Some("nothing to align to; give two files, or `source ||| target` lines".into())
+                        }
+                    }
                 }
-            }
-            advance(jobs.len());
-        })
+                advance(jobs.len());
+            },
+        )
     }
 
     /// Prepares the records, and hands `finish` each group of sound ones with all their sides encoded.
@@ -109,11 +118,14 @@ impl Labeller {
         let Self { model, options, .. } = self;
         records.par_iter_mut().for_each(|record| prepare(record, model, options));
         let sound = records.iter_mut().filter(|record| record.error.is_none()).enumerate();
-        let mut jobs: Vec<Job<'_>> = sound.map(|(index, record)| Job { index, reversed: model.manifest.reverses(record), record }).collect();
+        let mut jobs: Vec<Job<'_>> =
+            sound.map(|(index, record)| Job { index, reversed: model.manifest.reverses(record), record }).collect();
         let unlinked = |job: &Job<'_>| job.record.target.is_some() && job.record.word_links.is_none();
-        let needs_vectors = |job: &Job<'_>| needs_vectors(job) || (options.mix.aligner == Aligner::Encoder && unlinked(job));
+        let needs_vectors =
+            |job: &Job<'_>| needs_vectors(job) || (options.mix.aligner == Aligner::Encoder && unlinked(job));
 
-        let turn = |jobs: &mut [Job<'_>]| jobs.iter_mut().filter(|job| job.reversed).for_each(|job| reverse(job.record));
+        let turn =
+            |jobs: &mut [Job<'_>]| jobs.iter_mut().filter(|job| job.reversed).for_each(|job| reverse(job.record));
         turn(&mut jobs);
         let outcome = jobs.iter().any(needs_vectors).then(|| self.encoder()).transpose().and_then(|encoder| {
             let linker = match options.mix.aligner {
@@ -155,7 +167,8 @@ impl Labeller {
     /// The trees of each side of each job.
     fn trees(&self, jobs: &mut [Job<'_>], encoded: &[Encoded]) -> Vec<Vec<Tree>> {
         let parse: Vec<bool> = jobs.iter().flat_map(|job| self.parses(job)).collect();
-        let unparsed: Vec<&Encoded> = encoded.iter().zip(&parse).filter(|&(_, &parse)| parse).map(|(side, _)| side).collect();
+        let unparsed: Vec<&Encoded> =
+            encoded.iter().zip(&parse).filter(|&(_, &parse)| parse).map(|(side, _)| side).collect();
         let mut parsed = trees::parse(&self.model.labellers.parser, &unparsed, self.options.mix.trees).into_iter();
         let sides = jobs.iter_mut().flat_map(|job| job.record.sides_mut()).zip(parse).map(|(side, parse)| {
             let Some(trees) = parse.then(|| parsed.next()).flatten() else { return trees::given(side) };

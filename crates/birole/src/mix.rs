@@ -47,7 +47,7 @@ pub struct Mix {
 
 impl Default for Mix {
     fn default() -> Self {
-        Self { views: [View::Span].into(), trees: 5, merge: Merge::default(), aligner: Aligner::default() }
+        Self { views: [View::Span].into(), trees: 5, merge: Merge::Mean, aligner: Aligner::default() }
     }
 }
 

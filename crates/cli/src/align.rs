@@ -29,5 +29,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut options = args.input.options(args.model);
     (options.mix.aligner, options.symmetry) = (args.word_links.aligner, args.word_links.symmetry);
     let labeller = Labeller::new(options)?;
-    stream::run("Aligning", records, args.word_links.aligner, |records, advance| labeller.align_all(records, advance), output)
+    stream::run(
+        "Aligning",
+        records,
+        args.word_links.aligner,
+        |records, advance| labeller.align_all(records, advance),
+        output,
+    )
 }

@@ -6,7 +6,10 @@ use anyhow::{bail, ensure};
 use birole::{Combiner, Merge};
 use birole_formats::{InputFormat, OutputFormat, ReadOptions, Records};
 
-use crate::{flags::{RuleSwitches, wrong_usage}, output};
+use crate::{
+    flags::{RuleSwitches, wrong_usage},
+    output,
+};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -26,7 +29,7 @@ pub struct Args {
     from: Vec<InputFormat>,
     #[command(flatten)]
     output: output::Args,
-    /// koomen: average whole distributions; zhuang: average each system's best roles; zhuang-sparse: the same, over
+    /// koomen: average whole distributions, with phantoms; mean: the same without; zhuang: average each system's best roles; zhuang-sparse: the same, over
     /// only the systems that propose them
     #[arg(long, default_value_t)]
     merge: Merge,

@@ -4,7 +4,11 @@ use std::path::{Path, PathBuf};
 
 use birole::{Aligner, Constraints, Merge, Mix, Options, Rule, Rules, Symmetry, View};
 use birole_formats::{InputFormat, ReadOptions, Records};
-use clap::{CommandFactory, builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser}, error::ErrorKind};
+use clap::{
+    CommandFactory,
+    builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser},
+    error::ErrorKind,
+};
 
 #[derive(clap::Args)]
 pub struct Input {
@@ -93,7 +97,7 @@ impl From<Switches> for Constraints {
 #[derive(clap::Args)]
 pub struct RuleSwitches {
     /// Drop constraints, by number or name: 1 no-overlap, 2 no-duplicates, 3 one-verb, 4 split-verbs, 5 references,
-    /// 6 continuations, 7 frame-file [koomen has all seven; zhuang, and the span view alone, have 1 and 2]
+    /// 6 continuations, 7 frame-file [koomen and mean have all seven; zhuang, and the span view alone, have 1 and 2]
     #[arg(long, value_name = "C", value_delimiter = ',')]
     without: Vec<Rule>,
     /// Add constraints, by number or name
@@ -118,8 +122,12 @@ pub fn wrong_usage(message: String) -> ! {
 }
 
 /// A parser that takes each name for its value.
-pub fn choice<T: Copy + Send + Sync + 'static, const N: usize>(named: [(&'static str, T); N]) -> impl TypedValueParser<Value = T> {
-    let value = move |given: String| named.iter().find(|(name, _)| *name == given).map(|&(_, value)| value).ok_or("no such choice");
+pub fn choice<T: Copy + Send + Sync + 'static, const N: usize>(
+    named: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    let value = move |given: String| {
+        named.iter().find(|(name, _)| *name == given).map(|&(_, value)| value).ok_or("no such choice")
+    };
     PossibleValuesParser::new(named.map(|(name, _)| name)).try_map(value)
 }
 
@@ -137,15 +145,16 @@ pub struct Views {
     /// How many trees each tree view sees
     #[arg(long, value_name = "K", default_value_t = Mix::default().trees, value_parser = count(50))]
     trees: usize,
-    /// How the views' outputs are merged: koomen, zhuang or zhuang-sparse
-    #[arg(long, default_value_t)]
+    /// How the views' outputs are merged: mean, or as in the papers koomen, zhuang or zhuang-sparse
+    #[arg(long, default_value_t = Mix::default().merge)]
     merge: Merge,
 }
 
 impl Views {
     pub fn mix(self, aligner: Aligner) -> Mix {
         let mut mix = Mix::default();
-        (mix.views, mix.trees, mix.merge, mix.aligner) = (self.views.into_iter().collect(), self.trees, self.merge, aligner);
+        (mix.views, mix.trees, mix.merge, mix.aligner) =
+            (self.views.into_iter().collect(), self.trees, self.merge, aligner);
         mix
     }
 }

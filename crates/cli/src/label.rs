@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use birole::{Inference, Labeller, Predicates};
 use birole_formats::{OutputFormat, Which};
 
-use crate::{flags::{self, choice}, output, stream};
+use crate::{
+    flags::{self, choice},
+    output, stream,
+};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -74,8 +77,18 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     records = args.links.iter().try_fold(records, |records, path| records.with_links(path))?;
     let companions = args.source_trees.iter().chain(&args.target_trees).chain(&args.links).map(PathBuf::as_path);
-    let output = args.output.open(args.input.paths().chain(companions), [OutputFormat::Jsonl, OutputFormat::Table], args.side)?;
+    let output = args.output.open(
+        args.input.paths().chain(companions),
+        [OutputFormat::Jsonl, OutputFormat::Table],
+        args.side,
+    )?;
 
     let labeller = Labeller::new(options)?;
-    stream::run("Labelling", records, args.word_links.aligner, |records, advance| labeller.label_all(records, advance), output)
+    stream::run(
+        "Labelling",
+        records,
+        args.word_links.aligner,
+        |records, advance| labeller.label_all(records, advance),
+        output,
+    )
 }

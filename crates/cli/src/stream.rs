@@ -33,7 +33,9 @@ pub fn run(
     let progress = total.map(|total| Progress::new(title, 0, Some(total as usize)));
     let (mut read, mut failed) = (0, 0);
     while let Ok(first) = receiver.recv() {
-        let arrived = std::iter::once(first).chain(std::iter::from_fn(|| if waits { receiver.recv().ok() } else { receiver.try_recv().ok() })).take(size);
+        let arrived = std::iter::once(first)
+            .chain(std::iter::from_fn(|| if waits { receiver.recv().ok() } else { receiver.try_recv().ok() }))
+            .take(size);
         let placed = arrived.zip(read + 1..).map(|(entry, number)| placed(entry, number));
         let (places, mut records): (Vec<Place>, Vec<Record>) = placed.collect::<Result<_, _>>()?;
         read += records.len();

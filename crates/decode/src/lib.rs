@@ -48,7 +48,7 @@ mod side;
 mod tests;
 
 pub use decode::{Instance, Solution, decode_one, decode_pair};
-pub use merge::{Evidence, Merge, MergeError, RoleFrequencies, merge, merge_evidence};
+pub use merge::{Evidence, Merge, MergeError, Output, RoleFrequencies, merge};
 pub use offer::Offer;
 pub use rules::{Rule, RuleError, Rules};
 pub use search::STEP_BUDGET;

@@ -26,17 +26,23 @@ pub enum Merge {
     Zhuang,
     /// As [`Merge::Zhuang`], but a system that lacks a candidate is left out of its mean. The paper allows either.
     ZhuangSparse,
+    /// Neither paper's: whole distributions are averaged, with 0 from a system that did not propose the span.
+    Mean,
 }
 
 /// Text that names no way to merge.
 #[derive(Debug, thiserror::Error)]
-#[error("{0:?} is not a way to merge; use koomen, zhuang or zhuang-sparse")]
+#[error("{0:?} is not a way to merge; use koomen, zhuang, zhuang-sparse or mean")]
 pub struct MergeError(String);
 
 impl Merge {
-    /// The constraints of its paper.
+    /// The constraints that go with it: those of its paper, and for the mean Koomen's.
     pub fn rules(self) -> Rules {
-        if self == Self::Koomen { Rules::koomen() } else { Rules::zhuang() }
+        if self.keeps_distributions() { Rules::koomen() } else { Rules::zhuang() }
+    }
+
+    fn keeps_distributions(self) -> bool {
+        matches!(self, Self::Koomen | Self::Mean)
     }
 
     /// The threshold at which an argument is chosen if it is likelier than not.
@@ -49,6 +55,7 @@ impl Merge {
             Self::Koomen => "koomen",
             Self::Zhuang => "zhuang",
             Self::ZhuangSparse => "zhuang-sparse",
+            Self::Mean => "mean",
         }
     }
 }
@@ -57,7 +64,7 @@ impl FromStr for Merge {
     type Err = MergeError;
 
     fn from_str(text: &str) -> Result<Self, MergeError> {
-        let all = [Self::Koomen, Self::Zhuang, Self::ZhuangSparse];
+        let all = [Self::Koomen, Self::Zhuang, Self::ZhuangSparse, Self::Mean];
         all.into_iter().find(|merge| merge.name() == text).ok_or_else(|| MergeError(text.into()))
     }
 }
@@ -93,36 +100,36 @@ pub enum Evidence {
     Votes,
 }
 
-/// Merges systems that each give [`Evidence::Distributions`]. The result is [shortlisted](shortlist()).
-pub fn merge(systems: &[Vec<Candidate>], how: Merge, frequencies: &RoleFrequencies, predicate: TokenRange) -> Offer {
-    let systems: Vec<_> = systems.iter().map(|candidates| (Evidence::Distributions, &candidates[..])).collect();
-    merge_evidence(&systems, how, frequencies, predicate)
+/// One system's output for a predicate.
+#[derive(Clone, Copy, Debug)]
+pub struct Output<'a> {
+    /// What kind of output it is.
+    pub evidence: Evidence,
+    /// What it proposed.
+    pub candidates: &'a [Candidate],
+    /// Its share in each mean, against the others'. In the papers all are equal.
+    pub weight: f64,
 }
 
-/// [`merge()`] for outputs of any kind. A span is offered only in the roles that some system gave it.
-pub fn merge_evidence(
-    systems: &[(Evidence, &[Candidate])],
-    how: Merge,
-    frequencies: &RoleFrequencies,
-    predicate: TokenRange,
-) -> Offer {
-    let systems: Vec<System> = systems.iter().map(|&(evidence, given)| System::new(evidence, given, how)).collect();
+/// Merges outputs into one [shortlist](shortlist()). A span is offered only in the roles that some system gave it.
+pub fn merge(outputs: &[Output<'_>], how: Merge, frequencies: &RoleFrequencies, predicate: TokenRange) -> Offer {
+    let systems: Vec<System> = outputs.iter().map(|it| System::new(it.evidence, it.candidates, how)).collect();
+    let mean = |part: &dyn Fn(&System) -> Option<f64>| {
+        let parts = systems.iter().zip(outputs).filter_map(|(system, output)| Some((part(system)?, output.weight)));
+        let (sum, total) = parts.fold((0.0, 0.0), |(sum, total), (part, weight)| (sum + weight * part, total + weight));
+        (sum / total) as f32
+    };
     let proposed: BTreeSet<(TokenRange, &Role)> = systems.iter().flat_map(System::proposals).collect();
     let merged = proposed.into_iter().map(|(tokens, role)| {
-        let score = mean(systems.iter().filter_map(|system| system.probability(tokens, role, how, frequencies)));
+        let score = mean(&|system| system.probability(tokens, role, how, frequencies));
         Candidate { role: role.clone(), tokens, score }
     });
     let mut offer = Offer::single(shortlist(merged.collect()), predicate);
     if how == Merge::Koomen {
-        let null = |candidate: &Candidate| mean(systems.iter().map(|system| system.null(candidate.tokens)));
+        let null = |candidate: &Candidate| mean(&|system| Some(system.null(candidate.tokens)));
         offer.nulls = offer.candidates.iter().map(null).collect();
     }
     offer
-}
-
-fn mean(values: impl Iterator<Item = f64>) -> f32 {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    (sum / count) as f32
 }
 
 /// One system's probabilities, by span and role.
@@ -138,7 +145,7 @@ impl<'a> System<'a> {
             let score = spans.entry(candidate.tokens).or_default().entry(&candidate.role).or_default();
             *score = score.max(candidate.score.into());
         }
-        if how != Merge::Koomen && evidence == Evidence::Distributions {
+        if !how.keeps_distributions() && evidence == Evidence::Distributions {
             // Zhuang, section 3.2: a system's output is one role for each of its arguments.
             for roles in spans.values_mut() {
                 let best = roles.iter().map(|(&role, &score)| (role, score)).min_by(|a, b| b.1.total_cmp(&a.1));

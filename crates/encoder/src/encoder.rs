@@ -1,6 +1,9 @@
 //! Loads the encoder and runs batches of sentences through it.
 
-use std::{num::NonZeroUsize, path::{Path, PathBuf}};
+use std::{
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+};
 
 use birole_learn::{Matrix, add_scaled};
 use rayon::prelude::*;

@@ -13,8 +13,8 @@ mod matrix;
 mod params;
 pub mod powell;
 mod segments;
-mod stack;
 pub mod sparse;
+mod stack;
 mod tape;
 mod trainer;
 

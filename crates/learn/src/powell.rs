@@ -4,7 +4,7 @@
 //! first plateau, so each line is scanned from wall to wall of the box before its best point is refined.
 
 /// The most passes over the set of directions.
-const SWEEPS: usize = 6;
+const SWEEPS: usize = 4;
 /// The points in the scan of a line.
 const GRID: usize = 8;
 /// How often the scan's spacing is halved around the best point, at two evaluations each.
@@ -14,7 +14,7 @@ const REFINEMENTS: usize = 5;
 ///
 /// `bounds` holds each coordinate's lowest and highest value; equal ones fix it. `start` is moved into the box, and the
 /// result is never worse than that point. NaN is worse than any number. In `n` dimensions, `f` is called at most
-/// `1 + 108 * (n + 1)` times, always inside the box.
+/// `1 + 72 * (n + 1)` times, always inside the box.
 ///
 /// # Panics
 /// If `start` and `bounds` differ in length, or a bound is NaN or has its lowest value above its highest.
@@ -138,7 +138,7 @@ mod tests {
         };
         let (point, _) = maximise(steps, &[0.9; 6], &[(0.0, 1.0); 6]);
         assert!(distance(&point, &PEAK) < 0.06, "{point:?}");
-        assert!(calls <= 1 + 108 * 7, "{calls}");
+        assert!(calls <= 1 + 72 * 7, "{calls}");
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
-use birole_decode::{Evidence, Rule, decode_one, merge_evidence};
+use birole_decode::{Evidence, Output, Rule, decode_one, merge};
 use birole_formats::{Entry, Error};
 use birole_record::{Argument, Candidate, Frame, Side, TokenRange};
 
@@ -77,8 +77,11 @@ impl Combiner {
             group.iter().map(|vote| vote.frame).filter(|given| given.roleset == frame.roleset).collect();
         frame.meaning = same_sense.iter().find_map(|given| given.meaning.clone());
 
-        let systems: Vec<_> = group.iter().map(|vote| (vote.evidence, &vote.candidates[..])).collect();
-        let offer = merge_evidence(&systems, self.merge, &self.frequencies, frame.predicate.tokens);
+        let systems: Vec<_> = group
+            .iter()
+            .map(|vote| Output { evidence: vote.evidence, candidates: &vote.candidates, weight: 1.0 })
+            .collect();
+        let offer = merge(&systems, self.merge, &self.frequencies, frame.predicate.tokens);
         let offer = offer.with_frame_file(&frame, &self.lexicon);
         let mut rules = self.rules;
         if !self.strict && is_unanimous(group) {

@@ -5,7 +5,10 @@ mod links;
 mod spelling;
 mod tokens;
 
-use std::{iter, path::{Path, PathBuf}};
+use std::{
+    iter,
+    path::{Path, PathBuf},
+};
 
 use birole_decode::{Merge, RoleFrequencies, Rules};
 use birole_formats::{Entry, Error, Place, Records};

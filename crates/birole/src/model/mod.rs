@@ -60,7 +60,11 @@ impl Manifest {
 
     fn check(&self, encoder: &Encoder) -> Result<(), Error> {
         let (found, expected) = (encoder.checksum(), self.encoder);
-        if found == expected { Ok(()) } else { Err(Error::WrongEncoder { folder: encoder.folder().into(), found, expected }) }
+        if found == expected {
+            Ok(())
+        } else {
+            Err(Error::WrongEncoder { folder: encoder.folder().into(), found, expected })
+        }
     }
 
     fn parse(bytes: &[u8]) -> Result<Self, String> {
@@ -123,7 +127,8 @@ impl Model {
     /// The model in `folder`, or the built-in one.
     pub(crate) fn open(folder: Option<&Path>) -> Result<Self, Error> {
         let manifest = MANIFEST.read(folder, Manifest::parse)?;
-        let (networks, trees) = rayon::join(|| Ok::<_, Error>((SPAN.unwrap(folder)?, PARSER.unwrap(folder)?)), || TREES.unwrap(folder));
+        let (networks, trees) =
+            rayon::join(|| Ok::<_, Error>((SPAN.unwrap(folder)?, PARSER.unwrap(folder)?)), || TREES.unwrap(folder));
         let ((span, parser), (trees, frequencies), (aligner, links)) = (networks?, trees?, LINKS.unwrap(folder)?);
         let labellers = Labellers { span, parser, trees, frequencies };
         Ok(Self { manifest, tokenizer: TOKENS.unwrap(folder)?, labellers, aligner, links })

@@ -5,7 +5,10 @@ use birole_decode::{Constraints, Inference, Instance, Offer, Rules, Weights, dec
 use birole_record::{Argument, Candidate, Link, Pair, Record, Side};
 
 use super::{language, link::Pairing, propose::Proposals, rounded};
-use crate::{Options, model::{Model, Setting}};
+use crate::{
+    Options,
+    model::{Model, Setting},
+};
 
 /// The decoder, with the link model and the weights that suit the options.
 pub(crate) struct Chooser<'a> {
@@ -20,7 +23,8 @@ pub(crate) struct Chooser<'a> {
 
 impl<'a> Chooser<'a> {
     pub(crate) fn new(model: &'a Model, options: &'a Options) -> Self {
-        let weights = |inference, constraints| model.manifest.weights.get(&Setting::new(&options.mix, inference, constraints));
+        let weights =
+            |inference, constraints| model.manifest.weights.get(&Setting::new(&options.mix, inference, constraints));
         Self {
             model,
             options,
@@ -44,7 +48,8 @@ impl<'a> Chooser<'a> {
             let scores: Vec<f32> = features.iter().map(|features| self.links.probability(features)).collect();
             let (source, target) = (&proposals[0].offers[*ours], &proposals[1].offers[*theirs]);
             let instance = Instance { source, target, link_scores: &scores };
-            let solution = decode_pair(&instance, self.options.inference, self.options.constraints, self.rules, &self.paired);
+            let solution =
+                decode_pair(&instance, self.options.inference, self.options.constraints, self.rules, &self.paired);
             let place = |chosen: &[usize], candidate| chosen.iter().position(|&other| other == candidate);
             let links = solution.links.iter().filter_map(|&(from, to)| {
                 let score = Some(rounded(scores[from * target.candidates().len() + to]));
@@ -58,13 +63,19 @@ impl<'a> Chooser<'a> {
         record.pairs = record.target.is_some().then(|| pairs.collect());
 
         for ((side, proposals), chosen) in record.sides_mut().zip(proposals).zip(chosen) {
-            proposals.offers.iter().zip(chosen).enumerate().for_each(|(frame, (offer, chosen))| self.fill(side, frame, offer, &chosen));
+            proposals
+                .offers
+                .iter()
+                .zip(chosen)
+                .enumerate()
+                .for_each(|(frame, (offer, chosen))| self.fill(side, frame, offer, &chosen));
         }
     }
 
     /// Makes the chosen candidates a frame's arguments.
     fn fill(&self, side: &mut Side, index: usize, offer: &Offer, chosen: &[usize]) {
-        let candidates = Vec::from_iter(offer.candidates().iter().map(|it| Candidate { score: rounded(it.score), ..it.clone() }));
+        let candidates =
+            Vec::from_iter(offer.candidates().iter().map(|it| Candidate { score: rounded(it.score), ..it.clone() }));
         let arguments = chosen.iter().map(|&candidate| &candidates[candidate]).filter_map(|candidate| {
             let mut argument = Argument::new(candidate.role.clone(), side.span(candidate.tokens)?);
             argument.score = Some(candidate.score);

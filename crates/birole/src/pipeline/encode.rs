@@ -55,8 +55,7 @@ pub(crate) fn encode(
     depths.dedup();
     let place = |depth| depths.partition_point(|&other| other < depth);
 
-    let spelt =
-        sides.iter().map(|side| (language(side), spellings(side), cut(side)));
+    let spelt = sides.iter().map(|side| (language(side), spellings(side), cut(side)));
     let spelt: Vec<_> = spelt.collect();
     let inputs = spelt.iter().flat_map(|(_, words, ranges)| ranges.iter().map(|range| &words[range.indices()]));
     let mut encodings = encoder.encode(&inputs.collect::<Vec<_>>(), &depths)?.into_iter();

@@ -15,7 +15,10 @@ pub(crate) enum Linker<'a> {
 
 impl Linker<'_> {
     /// Learns from the pairs among `records`.
-    pub(crate) fn statistical<'r>(records: impl IndexedParallelIterator<Item = &'r Record>, symmetry: Symmetry) -> Self {
+    pub(crate) fn statistical<'r>(
+        records: impl IndexedParallelIterator<Item = &'r Record>,
+        symmetry: Symmetry,
+    ) -> Self {
         let words = |record: &Record| record.target.as_ref().map(|target| [&record.source, target].map(spellings));
         let words: Vec<[Vec<String>; 2]> = records.map(|record| words(record).unwrap_or_default()).collect();
         let pairs: Vec<_> = words.iter().map(|sides| sides.each_ref().map(Vec::as_slice)).collect();
@@ -25,7 +28,10 @@ impl Linker<'_> {
     /// The word links that the record at `index` gives, which must have been checked, or else the aligner's.
     pub(crate) fn align(&self, index: usize, record: &Record, encoded: [&Encoded; 2]) -> Alignment {
         let [source, target] = encoded.map(Encoded::subwords);
-        let given = record.word_links.as_ref().map(|links| Alignment::from_links(links, source.words.len(), target.words.len()));
+        let given = record
+            .word_links
+            .as_ref()
+            .map(|links| Alignment::from_links(links, source.words.len(), target.words.len()));
         given.and_then(Result::ok).unwrap_or_else(|| match self {
             Self::Encoder(aligner) => aligner.align(&source, &target),
             Self::Statistical(aligner) => aligner.alignment(index),

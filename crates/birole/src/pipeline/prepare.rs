@@ -41,7 +41,9 @@ fn settle(record: &mut Record, model: &Model, options: &Options) -> Result<(), S
         }
         if options.mix.reads_trees() && !trees::readable(side, &model.labellers.trees) {
             let lang = language(side);
-            return Err(format!("the model has no labeller for this kind of tree in {lang}; give CoNLL-U trees, or train one"));
+            return Err(format!(
+                "the model has no labeller for this kind of tree in {lang}; give CoNLL-U trees, or train one"
+            ));
         }
         for frame in &mut side.frames {
             let lemma = frame.lemma.take();

@@ -1,7 +1,9 @@
 //! Gives each side its frames, as yet without arguments, and merges what the views propose for each.
 
-use birole_decode::{Offer, merge, shortlist};
-use birole_record::{Candidate, Frame, Side, Tree};
+use std::mem::discriminant;
+
+use birole_decode::{Evidence, Merge, Offer, Output, merge, shortlist};
+use birole_record::{Frame, Side, Tree};
 use birole_views::{Analysis, Predicate, Predicates};
 
 use super::{encode::Encoded, language, span, trees};
@@ -24,7 +26,12 @@ pub(crate) struct Input<'a> {
 }
 
 /// Finds predicates of the kind `wanted`, or with `None` keeps those that the sides have.
-pub(crate) fn propose(labellers: &Labellers, mix: &Mix, inputs: Vec<Input<'_>>, wanted: Option<Predicates>) -> Vec<Proposals> {
+pub(crate) fn propose(
+    labellers: &Labellers,
+    mix: &Mix,
+    inputs: Vec<Input<'_>>,
+    wanted: Option<Predicates>,
+) -> Vec<Proposals> {
     let neural = mix.has_span().then(|| {
         let sides: Vec<_> = inputs.iter().map(|input| (&*input.side, input.encoded)).collect();
         span::analyse(&labellers.span, &sides, wanted)
@@ -32,28 +39,41 @@ pub(crate) fn propose(labellers: &Labellers, mix: &Mix, inputs: Vec<Input<'_>>, 
     let mut neural = neural.into_iter().flatten();
     let proposals = inputs.into_iter().map(|Input { side, encoded, trees }| {
         let (grammar, words) = (trees::grammar(side), &encoded.words);
-        let trees: Vec<&Tree> = trees.iter().filter(|tree| labellers.trees.reads(grammar, tree)).take(mix.trees).collect();
+        let trees: Vec<&Tree> =
+            trees.iter().filter(|tree| labellers.trees.reads(grammar, tree)).take(mix.trees).collect();
         let Analysis { heads, predicates } =
             neural.next().unwrap_or_else(|| analyse_tree(labellers, side, words, trees.first().copied(), wanted));
         if wanted.is_some() {
-            side.frames = predicates.iter().filter_map(|predicate| side.span(predicate.tokens).map(Frame::new)).collect();
+            side.frames =
+                predicates.iter().filter_map(|predicate| side.span(predicate.tokens).map(Frame::new)).collect();
         }
 
-        // For each learner on each tree, the candidates of each predicate.
+        // For each learner on each tree, its weight and the candidates of each predicate.
         let (ranges, lexicon) = (Vec::from_iter(predicates.iter().map(|it| it.tokens)), labellers.span.lexicon());
-        let systems = trees.iter().filter(|_| mix.reads_trees());
-        let systems = systems.filter_map(|tree| labellers.trees.propose(grammar, words, tree, &ranges, &mix.learners(), lexicon));
-        let mut systems: Vec<_> = systems.flatten().map(Vec::into_iter).collect();
-        let offers = side.frames.iter_mut().zip(predicates).map(|(frame, Predicate { tokens, roleset, candidates })| {
+        let mut systems = Vec::new();
+        for (at, tree) in trees.iter().enumerate().filter(|_| mix.reads_trees()) {
+            // A parser's runners-up are mostly its best tree with one more mistake.
+            let rank = trees[..=at].iter().filter(|other| discriminant(**other) == discriminant(*tree)).count();
+            let weight = if mix.merge == Merge::Mean { (rank as f64).recip() } else { 1.0 };
+            let learners = labellers.trees.propose(grammar, words, tree, &ranges, &mix.learners(), lexicon);
+            systems.extend(learners.into_iter().flatten().map(|candidates| (weight, candidates)));
+        }
+        // The `span` view counts for as much as all the tree views together, or they would drown it.
+        let span_weight = systems.iter().map(|(weight, _)| weight).sum::<f64>().max(1.0);
+        let offers = side.frames.iter_mut().zip(predicates).enumerate().map(|(nth, (frame, predicate))| {
+            let Predicate { tokens, roleset, candidates } = predicate;
             frame.roleset = roleset;
             let offer = match mix.merging() {
                 None => Offer::single(shortlist(candidates), tokens),
                 Some(how) => {
-                    let mut systems: Vec<Vec<Candidate>> = systems.iter_mut().filter_map(Iterator::next).collect();
-                    // The `span` view counts for as much as all the tree views together, or they would drown it.
-                    let copies = if mix.has_span() { systems.len().max(1) } else { 0 };
-                    systems.extend(std::iter::repeat_n(candidates, copies));
-                    merge(&systems, how, &labellers.frequencies, tokens)
+                    let weighted = systems.iter().map(|(weight, all)| (*weight, &all[nth]));
+                    let weighted = weighted.chain(mix.has_span().then_some((span_weight, &candidates)));
+                    let outputs = weighted.map(|(weight, candidates)| Output {
+                        evidence: Evidence::Distributions,
+                        candidates,
+                        weight,
+                    });
+                    merge(&Vec::from_iter(outputs), how, &labellers.frequencies, tokens)
                 }
             };
             offer.with_frame_file(frame, lexicon)
@@ -64,14 +84,27 @@ pub(crate) fn propose(labellers: &Labellers, mix: &Mix, inputs: Vec<Input<'_>>, 
 }
 
 /// Heads, predicates and rolesets from the best tree, for when there is no `span` view to give them.
-fn analyse_tree(labellers: &Labellers, side: &Side, words: &[String], tree: Option<&Tree>, wanted: Option<Predicates>) -> Analysis {
+fn analyse_tree(
+    labellers: &Labellers,
+    side: &Side,
+    words: &[String],
+    tree: Option<&Tree>,
+    wanted: Option<Predicates>,
+) -> Analysis {
     let (finder, lexicon) = (&labellers.trees, labellers.span.lexicon());
     let ranges = match wanted {
-        Some(wanted) => tree.and_then(|tree| finder.find_predicates(trees::grammar(side), words, tree, wanted, lexicon)).unwrap_or_default(),
+        Some(wanted) => tree
+            .and_then(|tree| finder.find_predicates(trees::grammar(side), words, tree, wanted, lexicon))
+            .unwrap_or_default(),
         None => side.frames.iter().map(|frame| frame.predicate.tokens).collect(),
     };
-    let rolesets = tree.filter(|_| language(side) == "en").and_then(|tree| finder.rolesets(words, tree, &ranges, lexicon));
+    let rolesets =
+        tree.filter(|_| language(side) == "en").and_then(|tree| finder.rolesets(words, tree, &ranges, lexicon));
     let mut rolesets = rolesets.into_iter().flatten();
-    let predicates = ranges.into_iter().map(|tokens| Predicate { tokens, roleset: rolesets.next().flatten(), candidates: Vec::new() });
+    let predicates = ranges.into_iter().map(|tokens| Predicate {
+        tokens,
+        roleset: rolesets.next().flatten(),
+        candidates: Vec::new(),
+    });
     Analysis { heads: tree.map_or_else(|| vec![None; words.len()], trees::heads), predicates: predicates.collect() }
 }

@@ -7,7 +7,11 @@ use birole_views::{Analysis, Predicates, Request, SpanLabeller};
 use super::encode::Encoded;
 
 /// Finds predicates of the kind `wanted`, or with `None` takes those of each side's frames, which are in text order.
-pub(super) fn analyse(labeller: &SpanLabeller, sides: &[(&Side, &Encoded)], wanted: Option<Predicates>) -> Vec<Analysis> {
+pub(super) fn analyse(
+    labeller: &SpanLabeller,
+    sides: &[(&Side, &Encoded)],
+    wanted: Option<Predicates>,
+) -> Vec<Analysis> {
     let mut sentences = Vec::new();
     for (index, (side, encoded)) in sides.iter().enumerate() {
         for (range, sentence) in &encoded.sentences {
@@ -16,7 +20,9 @@ pub(super) fn analyse(labeller: &SpanLabeller, sides: &[(&Side, &Encoded)], want
             sentences.push((index, range.start, sentence, given));
         }
     }
-    let requests = sentences.iter().map(|(.., sentence, given)| Request { sentence, predicates: wanted.is_none().then_some(given) });
+    let requests = sentences
+        .iter()
+        .map(|(.., sentence, given)| Request { sentence, predicates: wanted.is_none().then_some(given) });
     let parts = labeller.analyse(&requests.collect::<Vec<_>>(), wanted.unwrap_or_default(), FLOOR);
 
     let mut analyses = vec![Analysis::default(); sides.len()];

@@ -29,7 +29,8 @@ pub(crate) fn parse(parser: &Parser, sides: &[&Encoded], count: usize) -> Vec<Ve
     let sides = sides.iter().map(|side| {
         let own: Vec<(usize, Parses)> = side.sentences.iter().map(|(range, _)| range.len()).zip(&mut parses).collect();
         let kinds: [fn(&Parses) -> &[Tree]; 2] = [|parses| &parses.phrases, |parses| &parses.dependencies];
-        let forests = (0..count).flat_map(|rank| kinds.map(|kind| forest(own.iter().map(|(words, parses)| (*words, kind(parses))), rank)));
+        let forests = (0..count)
+            .flat_map(|rank| kinds.map(|kind| forest(own.iter().map(|(words, parses)| (*words, kind(parses))), rank)));
         forests.flatten().take(count).collect()
     });
     sides.collect()
@@ -44,7 +45,9 @@ fn forest<'a>(sentences: impl Iterator<Item = (usize, &'a [Tree])> + Clone, rank
         match trees.get(rank).or(trees.last()) {
             Some(Tree::Phrases { tags, phrases }) => {
                 all_tags.extend_from_slice(tags);
-                all_phrases.extend(phrases.iter().map(|it| Phrase { label: it.label.clone(), tokens: it.tokens.shifted(start) }));
+                all_phrases.extend(
+                    phrases.iter().map(|it| Phrase { label: it.label.clone(), tokens: it.tokens.shifted(start) }),
+                );
             }
             Some(Tree::Dependencies { tags, heads, relations }) => {
                 all_tags.extend_from_slice(tags);
@@ -100,7 +103,8 @@ mod tests {
     #[test]
     fn a_phrase_tree_gives_heads() {
         let phrases = [("S", 0, 3), ("NP", 0, 2), ("VP", 2, 3)];
-        let phrases = phrases.map(|(label, start, end)| Phrase { label: label.into(), tokens: TokenRange::new(start, end) });
+        let phrases =
+            phrases.map(|(label, start, end)| Phrase { label: label.into(), tokens: TokenRange::new(start, end) });
         let tree = Tree::Phrases { tags: ["DT", "NN", "VBD"].map(String::from).into(), phrases: phrases.into() };
         assert_eq!(heads(&tree), [Some(1), Some(2), None]);
     }

@@ -1,6 +1,6 @@
 //! Predicates and their pairs as the decoder will meet them, each beside its right answer.
 
-use birole_align::{LinkFeatures, LinkModel, Symmetry, WordAligner};
+use birole_align::{FeatureSet, LinkFeatures, LinkModel, Symmetry, WordAligner};
 use birole_decode::Offer;
 use birole_encoder::Encoder;
 use birole_record::{Candidate, Frame, Record, Role, Side, TokenRange, Tree};
@@ -50,8 +50,8 @@ impl Case {
     }
 }
 
-pub(super) fn fit_links<'a>(cases: impl Iterator<Item = &'a Case>) -> LinkModel {
-    LinkModel::fit(&cases.flat_map(Case::link_examples).collect::<Vec<_>>())
+pub(super) fn fit_links<'a>(cases: impl Iterator<Item = &'a Case>, features: FeatureSet) -> LinkModel {
+    LinkModel::fit(&cases.flat_map(Case::link_examples).collect::<Vec<_>>(), features)
 }
 
 /// Gold records, encoded and parsed as labelling would.
@@ -86,7 +86,8 @@ impl<'a> Trial<'a> {
         let progress = Progress::new("Encoding and parsing", 0, Some(records.len()));
         let mut encoded = Vec::new();
         for chunk in records.chunks(100) {
-            let mut sides = encode(encoder, &Vec::from_iter(chunk.iter().flat_map(Record::sides)), sentences)?.into_iter();
+            let mut sides =
+                encode(encoder, &Vec::from_iter(chunk.iter().flat_map(Record::sides)), sentences)?.into_iter();
             encoded.extend(chunk.iter().map(|record| Vec::from_iter(sides.by_ref().take(record.sides().count()))));
             progress.advance(chunk.len());
         }
@@ -109,11 +110,16 @@ impl<'a> Trial<'a> {
             let proposals = propose(&self.labellers[index % self.labellers.len()], mix, inputs, None);
             let cases = match (&record.target, &proposals[..]) {
                 (Some(target), [ours, theirs]) => {
-                    let (sides, alignment) = ([&record.source, target], linker.align(index, &record, [&encoded[0], &encoded[1]]));
+                    let (sides, alignment) =
+                        ([&record.source, target], linker.align(index, &record, [&encoded[0], &encoded[1]]));
                     let pairings = pair(sides, [ours, theirs], &alignment).into_iter();
                     pairings.map(|pairing| paired_case(&record, sides, [ours, theirs], pairing)).collect()
                 }
-                _ => lone_cases(&record.source, &proposals[0], usize::from(!manifest.is_source(&language(&record.source)))),
+                _ => lone_cases(
+                    &record.source,
+                    &proposals[0],
+                    usize::from(!manifest.is_source(&language(&record.source))),
+                ),
             };
             cases.into_iter().map(move |case| Case { record: index, ..case })
         });
@@ -125,10 +131,16 @@ fn answers(frame: &Frame) -> Vec<(Role, TokenRange)> {
     frame.arguments.iter().map(|argument| (argument.role.clone(), argument.span.tokens)).collect()
 }
 
-fn paired_case(record: &Record, sides: [&Side; 2], proposals: [&Proposals; 2], Pairing { frames, features }: Pairing) -> Case {
+fn paired_case(
+    record: &Record,
+    sides: [&Side; 2],
+    proposals: [&Proposals; 2],
+    Pairing { frames, features }: Pairing,
+) -> Case {
     let gold = [0, 1].map(|side| answers(&sides[side].frames[frames[side]]));
     let gold_pairs = record.pairs.iter().flatten().filter(|pair| [pair.source, pair.target] == frames);
-    let gold_links = gold_pairs.flat_map(|pair| &pair.links).map(|link| [gold[0][link.source].1, gold[1][link.target].1]);
+    let gold_links =
+        gold_pairs.flat_map(|pair| &pair.links).map(|link| [gold[0][link.source].1, gold[1][link.target].1]);
     let offers = [0, 1].map(|side| proposals[side].offers[frames[side]].clone());
     Case { gold_links: gold_links.collect(), offers, gold, features, ..Case::default() }
 }

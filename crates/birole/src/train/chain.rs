@@ -57,27 +57,47 @@ impl Training {
             eprintln!("Keeping the built-in {part}, since the corpora have no {lacking}");
             Model::open(None)
         };
-        let lexicon = lexicon.map_or_else(|| built_in("rolesets", "frame files").map(|it| it.labellers.span.lexicon().clone()), Ok)?;
+        let lexicon = lexicon
+            .map_or_else(|| built_in("rolesets", "frame files").map(|it| it.labellers.span.lexicon().clone()), Ok)?;
 
-        let (paired, single) = (Vec::from_iter(parallel.sides()), Vec::from_iter(monolingual.iter().flat_map(Corpus::sides)));
-        let tokenizer = if ["zh", "en"].iter().all(|lang| paired.iter().any(|side| grammar(side) == *lang && is_natural(side))) {
-            Tokenizer::train(&paired, &Vec::from_iter(single.iter().copied().filter(|side| is_natural(side) || grammar(side) == "en")))
-        } else {
-            built_in("tokenizer", "pairs in natural Chinese and English text")?.tokenizer
-        };
+        let (paired, single) =
+            (Vec::from_iter(parallel.sides()), Vec::from_iter(monolingual.iter().flat_map(Corpus::sides)));
+        let tokenizer =
+            if ["zh", "en"].iter().all(|lang| paired.iter().any(|side| grammar(side) == *lang && is_natural(side))) {
+                Tokenizer::train(
+                    &paired,
+                    &Vec::from_iter(single.iter().copied().filter(|side| is_natural(side) || grammar(side) == "en")),
+                )
+            } else {
+                built_in("tokenizer", "pairs in natural Chinese and English text")?.tokenizer
+            };
 
         let all = || monolingual.iter().chain([&parallel]);
-        let vectors: Vec<_> = all().map(|corpus| encode_corpus(corpus, &encoder, &checkpoints)).collect::<Result<_, _>>()?;
-        let items: Vec<Item<'_>> = all().zip(&vectors).flat_map(|(corpus, vectors)| Item::all(corpus, vectors)).collect();
-        let has_trees = |lang| single.iter().chain(&paired).zip(&items).any(|(side, item)| grammar(side) == lang && item.teaches_parser());
+        let vectors: Vec<_> =
+            all().map(|corpus| encode_corpus(corpus, &encoder, &checkpoints)).collect::<Result<_, _>>()?;
+        let items: Vec<Item<'_>> =
+            all().zip(&vectors).flat_map(|(corpus, vectors)| Item::all(corpus, vectors)).collect();
+        let has_trees = |lang| {
+            single.iter().chain(&paired).zip(&items).any(|(side, item)| grammar(side) == lang && item.teaches_parser())
+        };
         let mut parser = None;
-        let linked = parallel.records.iter().flat_map(|record| record.pairs.iter().flatten()).any(|pair| !pair.links.is_empty());
+        let linked =
+            parallel.records.iter().flat_map(|record| record.pairs.iter().flatten()).any(|pair| !pair.links.is_empty());
         if !["zh", "en"].into_iter().all(has_trees) {
             parser = Some(built_in("parser", "trees in both languages")?.for_encoder(&encoder)?.labellers.parser);
         }
-        let borrowed = (!linked).then(|| built_in("link models and weights", "linked pairs")?.for_encoder(&encoder)).transpose()?;
+        let borrowed = (!linked)
+            .then(|| built_in("link models and weights", "linked pairs")?.for_encoder(&encoder))
+            .transpose()?;
         let (epochs, checkpoints) = (self.epochs, &checkpoints);
-        let syllabus = Syllabus { items, monolingual: single.len(), lexicon: &lexicon, epochs, checkpoints, encoder: encoder.checksum() };
+        let syllabus = Syllabus {
+            items,
+            monolingual: single.len(),
+            lexicon: &lexicon,
+            epochs,
+            checkpoints,
+            encoder: encoder.checksum(),
+        };
         let labellers = syllabus.train(parser)?;
 
         if let Some(borrowed) = borrowed {

@@ -4,7 +4,11 @@
 //! and may hold PropBank's frame files. Beside a corpus, a `.conllu` of the same name (for pairs, `.LANG.conllu`) gives
 //! its sentences' natural text, tags and dependencies.
 
-use std::{borrow::Cow, collections::BTreeSet, path::{Path, PathBuf}};
+use std::{
+    borrow::Cow,
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use birole_formats::{Entry, InputFormat, ReadOptions};
 use birole_record::{Lexicon, Record, Side, Span};
@@ -42,7 +46,9 @@ impl Corpora {
             }
             let entries = std::fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
             let entries: BTreeSet<PathBuf> = entries.map_err(Error::io(path))?;
-            let corpus = |folder: &PathBuf| ["train.jsonl", "train.gold_conll"].map(|name| folder.join(name)).into_iter().find(|file| file.exists());
+            let corpus = |folder: &PathBuf| {
+                ["train.jsonl", "train.gold_conll"].map(|name| folder.join(name)).into_iter().find(|file| file.exists())
+            };
             let found: Vec<_> = entries.iter().filter_map(corpus).map(|file| (file, None)).collect();
             if found.is_empty() {
                 let problem = "no subfolder has a train.jsonl or train.gold_conll; name the labelled files themselves";
@@ -77,13 +83,19 @@ fn corpus(name: String, records: Vec<Record>) -> Corpus {
 }
 
 fn read(path: &Path, target: Option<&Path>, format: Option<InputFormat>) -> Result<Vec<Entry>, Error> {
-    Ok(birole_formats::read(path, target, &ReadOptions { format, ..ReadOptions::default() })?.collect::<Result<_, _>>()?)
+    Ok(birole_formats::read(path, target, &ReadOptions { format, ..ReadOptions::default() })?
+        .collect::<Result<_, _>>()?)
 }
 
 /// Labelled records, each side with its tokens and its bare language code.
 pub(super) fn read_gold(path: &Path, target: Option<&Path>, format: Option<InputFormat>) -> Result<Vec<Record>, Error> {
     let entries = read(path, target, format)?;
-    if entries.iter().flat_map(|entry| entry.record.sides()).flat_map(|side| &side.frames).all(|frame| frame.arguments.is_empty()) {
+    if entries
+        .iter()
+        .flat_map(|entry| entry.record.sides())
+        .flat_map(|side| &side.frames)
+        .all(|frame| frame.arguments.is_empty())
+    {
         let problem = "it has no labelled arguments; give records, CoNLL-2005 or .gold_conll, with --from if the extension does not say which";
         return Err(Error::corpus(path.display(), problem));
     }

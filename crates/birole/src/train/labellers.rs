@@ -81,20 +81,28 @@ impl Syllabus<'_> {
 
     fn span(&self, inputs: u32) -> Result<Folded<SpanLabeller>, Error> {
         let Self { monolingual, epochs, checkpoints, .. } = *self;
-        let examples = Vec::from_iter(self.items.iter().map(|&Item { sentence, side, marked, .. }| Example { sentence, side, marked }));
+        let examples = Vec::from_iter(self.items.iter().map(|&Item { sentence, side, marked, .. }| Example {
+            sentence,
+            side,
+            marked,
+        }));
         let untrained = SpanLabeller::new(&examples, self.lexicon.clone());
-        Phases { name: "labeller", examples, monolingual, epochs, finish: SPAN_FINISH, checkpoints, inputs }.train(untrained)
+        Phases { name: "labeller", examples, monolingual, epochs, finish: SPAN_FINISH, checkpoints, inputs }
+            .train(untrained)
     }
 
     fn parser(&self, inputs: u32) -> Result<Folded<Parser>, Error> {
         let Self { monolingual, checkpoints, .. } = *self;
-        let examples = self.items.iter().map(|item| {
-            birole_syntax::Example { sentence: item.sentence, side: &item.converted, convention: item.convention }
+        let examples = self.items.iter().map(|item| birole_syntax::Example {
+            sentence: item.sentence,
+            side: &item.converted,
+            convention: item.convention,
         });
         let examples: Vec<_> = examples.collect();
         // Every word teaches the parser, so it needs fewer epochs than the labeller.
         let (untrained, epochs) = (Parser::new(&examples), (self.epochs * 3).div_ceil(5));
-        Phases { name: "parser", examples, monolingual, epochs, finish: PARSER_FINISH, checkpoints, inputs }.train(untrained)
+        Phases { name: "parser", examples, monolingual, epochs, finish: PARSER_FINISH, checkpoints, inputs }
+            .train(untrained)
     }
 
     fn tree_views(&self, parser: &Folded<Parser>, inputs: u32) -> Result<Folded<TreeLabellers>, Error> {
@@ -105,7 +113,10 @@ impl Syllabus<'_> {
                 progress.advance(items.len());
                 trees_to_learn(&parser.whole, items)
             });
-            let paired_trees = paired.par_chunks(2).enumerate().flat_map_iter(|(pair, items)| trees_to_learn(&parser.without[fold_of(pair)], items));
+            let paired_trees = paired
+                .par_chunks(2)
+                .enumerate()
+                .flat_map_iter(|(pair, items)| trees_to_learn(&parser.without[fold_of(pair)], items));
             let trees: Vec<_> = single_trees.chain(paired_trees).collect();
             progress.aside(|| eprintln!("Training the tree views"));
             let examples = Vec::from_iter(self.items.iter().zip(&trees).map(tree_example));
@@ -113,7 +124,9 @@ impl Syllabus<'_> {
             // A few passes from a common start stand in for training each fold from nothing.
             let folds = || {
                 let base = TreeLabellers::train(single, self.lexicon);
-                let kept = |fold| Vec::from_iter((0..paired.len()).filter(|side| fold_of(side / 2) != fold).map(|side| paired[side]));
+                let kept = |fold| {
+                    Vec::from_iter((0..paired.len()).filter(|side| fold_of(side / 2) != fold).map(|side| paired[side]))
+                };
                 (0..FOLDS).map(|fold| base.refined(&kept(fold), self.lexicon)).collect()
             };
             let folds = || if paired.is_empty() { Vec::new() } else { folds() };
@@ -128,7 +141,8 @@ fn trees_to_learn(parser: &Parser, items: &[Item<'_>]) -> Vec<Vec<Tree>> {
     let trees = items.iter().zip(parses).map(|(item, parses)| {
         let mut kept: Vec<Tree> = Vec::new();
         for tree in trees::given(&item.converted).into_iter().chain(parses.phrases).chain(parses.dependencies) {
-            let of_its_kind = kept.iter().filter(|other| std::mem::discriminant(*other) == std::mem::discriminant(&tree));
+            let of_its_kind =
+                kept.iter().filter(|other| std::mem::discriminant(*other) == std::mem::discriminant(&tree));
             if of_its_kind.count() < TREES_LEARNT && !kept.contains(&tree) {
                 kept.push(tree);
             }
@@ -139,5 +153,11 @@ fn trees_to_learn(parser: &Parser, items: &[Item<'_>]) -> Vec<Vec<Tree>> {
 }
 
 fn tree_example<'a>((item, trees): (&'a Item<'a>, &'a Vec<Tree>)) -> TreeExample<'a> {
-    TreeExample { lang: trees::grammar(item.side), words: item.sentence.words(), trees, side: &item.converted, marked: item.marked }
+    TreeExample {
+        lang: trees::grammar(item.side),
+        words: item.sentence.words(),
+        trees,
+        side: &item.converted,
+        marked: item.marked,
+    }
 }

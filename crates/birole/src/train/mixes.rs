@@ -1,6 +1,6 @@
 //! Fits a link model and the decoder's weights for each mix that a model comes ready for.
 
-use birole_align::{LinkModel, WordAligner};
+use birole_align::{FeatureSet, LinkModel, WordAligner};
 use rayon::prelude::*;
 
 use super::{
@@ -25,18 +25,19 @@ pub(super) const TREES: usize = 5;
 type Mode = (Inference, bool);
 const ALONE: &[Mode] = &[(Separate, true)];
 const USUAL: &[Mode] = &[(Separate, true), (Joint, true)];
-const ALL: &[Mode] = &[(Separate, true), (Joint, true), (JointHard, true), (Joint, false)];
+const ALL: &[Mode] = &[(Separate, true), (Joint, true), (JointHard, true)];
+const ABLATED: &[Mode] = &[(Separate, true), (Joint, true), (JointHard, true), (Joint, false)];
 
 /// The default comes first. Other settings borrow from the most like them.
 const MIXES: [(&[View], usize, Merge, Aligner, &[Mode]); 9] = [
-    (&[Span], TREES, Merge::Koomen, Aligner::Encoder, ALL),
-    (&[Span, MaxEnt, Winnow], TREES, Merge::Koomen, Aligner::Encoder, USUAL),
-    (&[MaxEnt], 1, Merge::Koomen, Aligner::Encoder, ALONE),
-    (&[Winnow], 1, Merge::Koomen, Aligner::Encoder, ALONE),
-    (&[MaxEnt], TREES, Merge::Koomen, Aligner::Encoder, USUAL),
+    (&[Span], TREES, Merge::Mean, Aligner::Encoder, ALL),
+    (&[Span, MaxEnt, Winnow], TREES, Merge::Mean, Aligner::Encoder, USUAL),
+    (&[MaxEnt], 1, Merge::Mean, Aligner::Encoder, ALONE),
+    (&[Winnow], 1, Merge::Mean, Aligner::Encoder, ALONE),
+    (&[MaxEnt], TREES, Merge::Mean, Aligner::Encoder, USUAL),
+    (&[MaxEnt, Winnow], 1, Merge::Mean, Aligner::Statistical, USUAL),
     (&[MaxEnt, Winnow], TREES, Merge::Koomen, Aligner::Encoder, USUAL),
-    (&[MaxEnt, Winnow], 1, Merge::Koomen, Aligner::Statistical, USUAL),
-    (&[MaxEnt], TREES, Merge::Zhuang, Aligner::Encoder, ALL),
+    (&[MaxEnt], TREES, Merge::Zhuang, Aligner::Encoder, ABLATED),
     (&[MaxEnt], TREES, Merge::ZhuangSparse, Aligner::Encoder, ALONE),
 ];
 
@@ -52,8 +53,12 @@ pub(super) fn fit(
     for (views, trees, merge, links, modes) in MIXES {
         let mix = Mix { views: views.iter().copied().collect(), trees, merge, aligner: links };
         let cases = trial.cases(&mix, manifest, aligner);
+        let features =
+            if matches!(merge, Merge::Zhuang | Merge::ZhuangSparse) { FeatureSet::Paper } else { FeatureSet::Extended };
         // The last holds nothing out.
-        let folds = (0..=FOLDS).into_par_iter().map(|fold| fit_links(cases.iter().filter(|case| fold_of(case.record) != fold)));
+        let folds = (0..=FOLDS)
+            .into_par_iter()
+            .map(|fold| fit_links(cases.iter().filter(|case| fold_of(case.record) != fold), features));
         let mut folds: Vec<LinkModel> = folds.collect();
         let link_scores = cases.iter().map(|case| case.link_scores(&folds[fold_of(case.record)])).collect();
         let tuner = Tuner { cases: &cases, link_scores, starts, checkpoints };

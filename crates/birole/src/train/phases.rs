@@ -54,7 +54,8 @@ impl<L: Learner + Serialize + DeserializeOwned> Phases<'_, L> {
             return Ok(Folded { whole: base, without: Vec::new() });
         }
         let whole = self.finish(" with all pairs", &base, None)?;
-        let without = (0..FOLDS).map(|fold| self.finish(&format!(" without part {} of {FOLDS}", fold + 1), &base, Some(fold)));
+        let without =
+            (0..FOLDS).map(|fold| self.finish(&format!(" without part {} of {FOLDS}", fold + 1), &base, Some(fold)));
         Ok(Folded { whole, without: without.collect::<Result<_, _>>()? })
     }
 
@@ -63,11 +64,15 @@ impl<L: Learner + Serialize + DeserializeOwned> Phases<'_, L> {
         let alone = Finish { epochs: self.epochs, rate: BASE_RATE, rehearsed: 0 };
         let Finish { epochs, rate, rehearsed } = if self.monolingual == 0 { alone } else { self.finish };
         let paired = self.monolingual..self.examples.len();
-        let paired: Vec<usize> = paired.filter(|index| Some(fold_of((index - self.monolingual) / 2)) != held_out).collect();
+        let paired: Vec<usize> =
+            paired.filter(|index| Some(fold_of((index - self.monolingual) / 2)) != held_out).collect();
         let mut random = Random::seed_from_u64(0);
         let epochs = (0..epochs).map(|_| {
             let rehearsed = (rehearsed * paired.len()).min(self.monolingual);
-            rand::seq::index::sample(&mut random, self.monolingual, rehearsed).into_iter().chain(paired.clone()).collect()
+            rand::seq::index::sample(&mut random, self.monolingual, rehearsed)
+                .into_iter()
+                .chain(paired.clone())
+                .collect()
         });
         self.run(stage, base.clone(), epochs.collect(), rate)
     }

@@ -34,7 +34,10 @@ impl Tuner<'_> {
     /// Stores the best weights that any start reaches. Their F1 on the cases goes to standard error.
     pub(super) fn tune(&self, setting: Setting, tuned: &mut Tuned) -> Result<(), Error> {
         let bounds = self.bounds(&setting, tuned.get(&setting));
-        let cases = self.cases.iter().map(|case| (case.offers.each_ref().map(|it| it.candidates()), &case.gold, &case.gold_links));
+        let cases = self
+            .cases
+            .iter()
+            .map(|case| (case.offers.each_ref().map(|it| it.candidates()), &case.gold, &case.gold_links));
         let key = key(&(cases.collect::<Vec<_>>(), &self.link_scores, bounds, &setting));
         let progress = Progress::new(format!("Tuning {setting}"), 0, Some(self.starts));
         let climbs = (0..self.starts).into_par_iter().with_max_len(1).map(|start| {
@@ -52,7 +55,8 @@ impl Tuner<'_> {
         let climbs: Vec<(Vec<f64>, f64)> = climbs.collect::<Result<_, _>>()?;
         if let Some(best) = climbs.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(point, _)| weights(point)) {
             let [source, target, links] = self.score(&setting, &best);
-            progress.aside(|| eprintln!("Tuned {setting}: F1 {source:.2} source, {target:.2} target, {links:.2} links"));
+            progress
+                .aside(|| eprintln!("Tuned {setting}: F1 {source:.2} source, {target:.2} target, {links:.2} links"));
             tuned.set(setting, best);
         }
         Ok(())
@@ -67,7 +71,9 @@ impl Tuner<'_> {
             let candidates = case.offers.each_ref().map(|offer| offer.candidates());
             for (side, indices) in [&solution.source, &solution.target].into_iter().enumerate() {
                 chosen.clear();
-                chosen.extend(indices.iter().map(|&index| &candidates[side][index]).map(|it| (it.role.clone(), it.tokens)));
+                chosen.extend(
+                    indices.iter().map(|&index| &candidates[side][index]).map(|it| (it.role.clone(), it.tokens)),
+                );
                 counts[side] += count_arguments(&case.gold[side], &chosen);
             }
             let links = solution.links.iter().map(|&(from, to)| [candidates[0][from].tokens, candidates[1][to].tokens]);

@@ -23,16 +23,23 @@ fn best_trees(side: &Side) -> [Option<Tree>; 2] {
 
 pub fn evaluate(gold: &Corpus, system: &Corpus) -> Result<Report> {
     same_length((&gold.name, gold.entries.len()), (&system.name, system.entries.len()))?;
-    let (mut brackets, mut attachments, mut pruning) = (Counts::default(), Attachments::default(), [PruningRecall::default(); 2]);
+    let (mut brackets, mut attachments, mut pruning) =
+        (Counts::default(), Attachments::default(), [PruningRecall::default(); 2]);
     for (gold, entry) in gold.records().zip(&system.entries) {
         for (gold, system) in gold.sides().zip(entry.record.sides()) {
             let (expected, found) = (gold.tokens.len(), system.tokens.len());
-            ensure!(expected == found, "{}: {found} tokens, and the gold has {expected}; parse the gold's tokens", entry.place);
+            ensure!(
+                expected == found,
+                "{}: {found} tokens, and the gold has {expected}; parse the gold's tokens",
+                entry.place
+            );
             let ([right_phrases, _], trees) = (best_trees(gold), best_trees(system));
             brackets += right_phrases.map_or_else(Counts::default, |right| count_brackets(&right, trees[0].as_ref()));
             attachments += count_attachments(&gold.tokens, trees[1].as_ref());
             let words = Vec::from_iter(system.tokens.iter().map(|token| token.text.clone()));
-            for (pruning, tree) in pruning.iter_mut().zip(&trees).filter_map(|(pruning, tree)| Some((pruning, tree.as_ref()?))) {
+            for (pruning, tree) in
+                pruning.iter_mut().zip(&trees).filter_map(|(pruning, tree)| Some((pruning, tree.as_ref()?)))
+            {
                 pruning.add(system.lang.as_deref().unwrap_or("en"), &words, tree, &gold.frames);
             }
         }
@@ -40,10 +47,15 @@ pub fn evaluate(gold: &Corpus, system: &Corpus) -> Result<Report> {
 
     let mut figures = Vec::new();
     if brackets.correct + brackets.missed > 0 {
-        figures.extend([("precision".into(), brackets.precision()), ("recall".into(), brackets.recall()), ("f1".into(), brackets.f1())]);
+        figures.extend([
+            ("precision".into(), brackets.precision()),
+            ("recall".into(), brackets.recall()),
+            ("f1".into(), brackets.f1()),
+        ]);
     }
     if attachments.labelled.total > 0 {
-        figures.extend([("uas".into(), attachments.unlabelled.percent()), ("las".into(), attachments.labelled.percent())]);
+        figures
+            .extend([("uas".into(), attachments.unlabelled.percent()), ("las".into(), attachments.labelled.percent())]);
     }
     for (kind, pruning) in KINDS.iter().zip(pruning).filter(|(_, pruning)| pruning.gold > 0) {
         figures.push((format!("pruning_recall_{kind}"), 100.0 * pruning.found as f64 / pruning.gold as f64));

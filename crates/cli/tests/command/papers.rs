@@ -25,7 +25,11 @@ fn every_mix_labels_raw_text() {
     let folder = Folder::with(&[PAIR]);
     for flags in ["winnow --trees 1", "maxent --merge zhuang --inference joint-hard", "span,maxent,winnow"] {
         let record = &records(&folder.run(&format!("label a.txt --views {flags}")))[0];
-        assert_eq!([frames(&record["source"]), frames(&record["target"])], [[CHINESE_FRAME], [ENGLISH_FRAME]], "{flags}");
+        assert_eq!(
+            [frames(&record["source"]), frames(&record["target"])],
+            [[CHINESE_FRAME], [ENGLISH_FRAME]],
+            "{flags}"
+        );
         assert_eq!(record["target"]["frames"][0]["roleset"], "reject.01");
         assert_eq!(record["pairs"][0]["links"].as_array().unwrap().len(), 2, "{flags}");
     }
@@ -50,11 +54,15 @@ fn two_conllu_files_need_no_encoder() {
     let chinese = conllu("法院 NOUN 2 nsubj, 驳回 VERB 0 root, 上诉 NOUN 2 obj");
     let english = conllu("The DET 2 det, court NOUN 3 nsubj, rejected VERB 0 root, the DET 5 det, appeal NOUN 3 obj");
     let folder = Folder::with(&[("zh.conllu", &chinese), ("en.conllu", &english), ("a.links", "0-1 1-2 2-4\n")]);
-    let run = |flags| records(&folder.run(&format!("label zh.conllu en.conllu --views maxent,winnow {flags} {NO_ENCODER}")));
+    let run =
+        |flags| records(&folder.run(&format!("label zh.conllu en.conllu --views maxent,winnow {flags} {NO_ENCODER}")));
     let record = &run("--aligner statistical")[0];
     assert_eq!([frames(&record["source"]), frames(&record["target"])], [[CHINESE_FRAME], [ENGLISH_FRAME]]);
     let record = &run("--links a.links")[0];
-    assert_eq!((&record["word_links"], record["pairs"].as_array().unwrap().len()), (&json!([[0, 1], [1, 2], [2, 4]]), 1));
+    assert_eq!(
+        (&record["word_links"], record["pairs"].as_array().unwrap().len()),
+        (&json!([[0, 1], [1, 2], [2, 4]]), 1)
+    );
 
     folder.write("a.links", "0-9\n");
     folder.refused("label zh.conllu en.conllu --links a.links", &["a.links:1", "0-9"]);
@@ -63,7 +71,8 @@ fn two_conllu_files_need_no_encoder() {
 #[test]
 fn a_failed_parse_costs_one_view_of_one_sentence() {
     let text = "The court rejected the appeal.\n".repeat(2);
-    let folder = Folder::with(&[("a.en", &text), ("one.trees", &format!("(())\n{TREE}")), ("two.trees", &TREE.repeat(2))]);
+    let folder =
+        Folder::with(&[("a.en", &text), ("one.trees", &format!("(())\n{TREE}")), ("two.trees", &TREE.repeat(2))]);
     let run = |flags: &str| {
         let records = records(&folder.run(&format!("label a.en --source-trees one.trees {flags}")));
         records.iter().map(|record| frames(&record["source"]).concat()).collect::<Vec<_>>()
@@ -77,8 +86,10 @@ fn a_failed_parse_costs_one_view_of_one_sentence() {
 fn several_tree_files_take_turns() {
     let k_best = ["S", "SQ"].map(|label| TREE.replace("(S ", &format!("({label} "))).concat() + "\n";
     let other = TREE.replace("(S ", "(FRAG ");
-    let folder = Folder::with(&[("a.en", "The court rejected the appeal."), ("one.trees", &k_best), ("two.trees", &other)]);
-    let output = folder.run(&format!("label a.en --views maxent --source-trees one.trees --source-trees two.trees {NO_ENCODER}"));
+    let folder =
+        Folder::with(&[("a.en", "The court rejected the appeal."), ("one.trees", &k_best), ("two.trees", &other)]);
+    let output = folder
+        .run(&format!("label a.en --views maxent --source-trees one.trees --source-trees two.trees {NO_ENCODER}"));
     let trees = &records(&output)[0]["source"]["trees"];
     assert_eq!([0, 1, 2].map(|rank| &trees[rank]["phrases"][0]["label"]), ["S", "FRAG", "SQ"]);
 }

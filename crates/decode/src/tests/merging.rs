@@ -1,7 +1,7 @@
-//! Both papers' ways to merge, against hand arithmetic.
+//! The ways to merge, against hand arithmetic.
 
 use super::*;
-use crate::{Evidence, Merge, RoleFrequencies, merge, merge_evidence};
+use crate::{Evidence, Merge, Output, RoleFrequencies, merge};
 
 const VERB: TokenRange = TokenRange::new(9, 10);
 
@@ -10,12 +10,21 @@ fn frequencies() -> RoleFrequencies {
     ["A0", "A1", "A1", "A1"].into_iter().map(|role| role.parse().unwrap()).collect()
 }
 
+fn output(evidence: Evidence, candidates: &[Candidate]) -> Output<'_> {
+    Output { evidence, candidates, weight: 1.0 }
+}
+
 fn merged(how: Merge) -> Offer {
+    weighted(how, [1.0, 1.0])
+}
+
+fn weighted(how: Merge, weights: [f64; 2]) -> Offer {
     let systems = [
         vec![candidate("A0", 0..1, 0.7), candidate("A1", 0..1, 0.2), candidate("A1", 2..4, 0.4)],
         vec![candidate("A0", 0..1, 0.5), candidate("A1", 0..1, 0.3), candidate("A1", 2..3, 0.9)],
     ];
-    merge(&systems, how, &frequencies(), VERB)
+    let outputs = [0, 1].map(|at| Output { weight: weights[at], ..output(Evidence::Distributions, &systems[at]) });
+    merge(&outputs, how, &frequencies(), VERB)
 }
 
 /// Takes each candidate's role, the end of its span, its score and its margin.
@@ -44,12 +53,19 @@ fn zhuang_averages_each_systems_best_role_if_it_beats_null() {
 }
 
 #[test]
+fn the_mean_weighs_whole_distributions_and_has_no_phantoms() {
+    // (3 * 0.7 + 0.5) / 4, (3 * 0.4 + 0) / 4, (3 * 0.2 + 0.3) / 4 and (0 + 0.9) / 4.
+    let expected = [("A0", 1, 0.65, 0.65), ("A1", 4, 0.3, 0.3), ("A1", 1, 0.225, 0.225), ("A1", 3, 0.225, 0.225)];
+    assert_offers(&weighted(Merge::Mean, [3.0, 1.0]), &expected);
+}
+
+#[test]
 fn two_votes_beat_one_for_a_role_and_for_silence() {
     let first = [candidate("A0", 0..1, 1.0), candidate("A1", 4..5, 1.0)];
     let others = [candidate("A2", 0..1, 1.0), candidate("AM-TMP", 2..3, 1.0)];
-    let systems = [&first[..], &others, &others].map(|votes| (Evidence::Votes, votes));
+    let systems = [&first[..], &others, &others].map(|votes| output(Evidence::Votes, votes));
     for (how, threshold) in [(Merge::Koomen, 0.0), (Merge::Zhuang, 0.5), (Merge::ZhuangSparse, 0.5)] {
-        let offer = merge_evidence(&systems, how, &frequencies(), VERB);
+        let offer = merge(&systems, how, &frequencies(), VERB);
         let chosen = decode_one(&offer, how.rules(), threshold);
         assert_eq!(Vec::from_iter(chosen.iter().map(|&at| offer.candidates[at].role.short())), ["A2", "AM-TMP"]);
     }
@@ -58,13 +74,13 @@ fn two_votes_beat_one_for_a_role_and_for_silence() {
 #[test]
 fn a_final_argument_does_not_count_its_doubt_as_null() {
     let doubtful = [candidate("A0", 0..1, 0.3)];
-    let offer = merge_evidence(&[(Evidence::Scores, &doubtful[..]); 2], Merge::Koomen, &frequencies(), VERB);
+    let offer = merge(&[output(Evidence::Scores, &doubtful); 2], Merge::Koomen, &frequencies(), VERB);
     assert_offers(&offer, &[("A0", 1, 0.3, 0.3)]);
 }
 
 #[test]
 fn a_merge_has_one_spelling_in_flags_and_files() {
-    for name in ["koomen", "zhuang", "zhuang-sparse"] {
+    for name in ["koomen", "zhuang", "zhuang-sparse", "mean"] {
         let how: Merge = name.parse().unwrap();
         assert_eq!((how.to_string(), serde_json::to_value(how).unwrap()), (name.into(), name.into()));
     }

@@ -107,7 +107,9 @@ fn a_tsv_header_names_the_columns() {
 #[test]
 fn word_links_are_sure_or_merely_possible() {
     let folder = Folder::new();
-    let read = |text| read_link_file(&folder.file("a", text))?.map(|pair| pair.map(|pair| pair.links)).collect::<Result<Vec<_>, _>>();
+    let read = |text| {
+        read_link_file(&folder.file("a", text))?.map(|pair| pair.map(|pair| pair.links)).collect::<Result<Vec<_>, _>>()
+    };
     let links = read("2-1 0-0 0p0 3?4 1p2 2-1\r\n\n").unwrap();
     assert_eq!(links, [WordLinkSet { sure: vec![(0, 0), (2, 1)], possible: vec![(1, 2), (3, 4)] }, Default::default()]);
     let error = read("0-0\n1-x\n").unwrap_err().to_string();
