@@ -112,7 +112,7 @@ def print_weights(runs: Runs) -> None:
         "unlinked_penalty",
     ]
     rows = [
-        [f"`{entry['inference']}{'' if entry['complete_links'] else ' --no-c3'}`", *(f"{entry[n]:.2f}" for n in names)]
+        [f"`{entry['inference']}`", *(f"{entry[n]:.2f}" for n in names)]
         for entry in json.loads((folder / "model.json").read_bytes())["weights"]
         if entry["merge"] == "zhuang"
     ]

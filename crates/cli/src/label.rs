@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use birole::{Inference, Labeller, Predicates};
+use birole::{Inference, Labeller, Predicates, View};
 use birole_formats::{OutputFormat, Which};
 
 use crate::{
@@ -70,6 +70,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     options.rules = Some(args.rules.apply(options.mix.rules()));
     (options.inference, options.constraints) = (args.inference, args.switches.into());
     (options.candidates, options.keep_trees) = (args.candidates, args.keep_trees);
+
+    if options.parse != [true; 2] && options.mix.views.iter().all(|&view| view == View::Span) {
+        eprintln!("The span view takes only tokens from your trees; add --views span,maxent,winnow to label on them");
+    }
 
     let mut records = args.input.read(args.tokenized)?;
     for (which, paths) in [(Which::Source, &args.source_trees), (Which::Target, &args.target_trees)] {

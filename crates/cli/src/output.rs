@@ -17,8 +17,8 @@ pub struct Args {
     /// Write to FILE instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// jsonl, props, table or pharaoh [default: by FILE's extension; else for `label` a table on a terminal and jsonl
-    /// elsewhere, and for `align` pharaoh]
+    /// jsonl, props, table or pharaoh [default: by FILE's extension; else for `align` pharaoh, and otherwise a
+    /// table on a terminal and jsonl elsewhere]
     #[arg(long)]
     format: Option<OutputFormat>,
 }

@@ -31,7 +31,7 @@ pub fn run(
 
     // A count with no total would only get in the way of someone who is typing.
     let progress = total.map(|total| Progress::new(title, 0, Some(total as usize)));
-    let (mut read, mut failed) = (0, 0);
+    let (mut read, mut failed, mut holds_pairs) = (0, 0, false);
     while let Ok(first) = receiver.recv() {
         let arrived = std::iter::once(first)
             .chain(std::iter::from_fn(|| if waits { receiver.recv().ok() } else { receiver.try_recv().ok() }))
@@ -39,6 +39,11 @@ pub fn run(
         let placed = arrived.zip(read + 1..).map(|(entry, number)| placed(entry, number));
         let (places, mut records): (Vec<Place>, Vec<Record>) = placed.collect::<Result<_, _>>()?;
         read += records.len();
+        // An unreadable pair must still have two sides, or all later sentences would shift in props.
+        holds_pairs |= records.iter().any(|record| record.target.is_some());
+        for record in records.iter_mut().filter(|record| holds_pairs && record.error.is_some()) {
+            record.target.get_or_insert_default();
+        }
         job(&mut records, &|done| progress.iter().for_each(|progress| progress.advance(done)))?;
         let mut report = || {
             for (place, error) in

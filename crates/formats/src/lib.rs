@@ -26,6 +26,6 @@ pub use error::{Error, Place};
 pub use format::{InputFormat, OutputFormat};
 pub use read::{
     Entry, LinkFile, PairLinks, Parses, ReadOptions, Records, TreeFile, WordLinkSet, read, read_frame_files,
-    read_link_file, read_trees,
+    read_link_file, read_trees, respell_first,
 };
 pub use write::{Which, Writer};

@@ -17,6 +17,15 @@ struct Word<'a> {
     end: usize,
 }
 
+/// Whether the atom at `at`, which is not the first, is a personal pronoun. The dictionary joins these to their verbs
+/// (爱你), which would hide an argument. 他 and 它 are left to the model, since they end many names.
+pub fn is_pronoun(atoms: &[Atom], at: usize) -> bool {
+    match (stand_in(&atoms[at - 1]), stand_in(&atoms[at])) {
+        ('迷', '你') | ('自' | '忘' | '敌' | '无' | '超' | '本', '我') => false,
+        (_, character) => "我你妳您她".contains(character),
+    }
+}
+
 /// Calls `each` with the index of the atom after each open gap, and the gap's features.
 pub fn gaps(atoms: &[Atom], mut each: impl FnMut(usize, Features)) {
     // One character stands for each atom, so that all positions below count atoms.

@@ -55,7 +55,10 @@ impl Tokenizer {
         let model = if chinese { &self.chinese } else { &self.english };
         let atoms = atoms(text, chinese);
         let mut starts_token = vec![true; atoms.len()];
-        gaps(&atoms, chinese, |at, features| starts_token[at] = model.decide(&features.in_target_domain()));
+        gaps(&atoms, chinese, |at, features| {
+            starts_token[at] =
+                (chinese && chinese::is_pronoun(&atoms, at)) || model.decide(&features.in_target_domain());
+        });
 
         let mut ranges: Vec<CharRange> = Vec::new();
         for (atom, starts_token) in atoms.iter().zip(starts_token) {

@@ -1,17 +1,7 @@
-//! A text as the characters that every system agrees on: no white space, and one spelling for brackets and quotes.
+//! A text as the characters that every system agrees on: no white space, and one spelling for brackets, quotes and case.
 
+use birole_formats::respell_first;
 use birole_record::CharRange;
-
-const ESCAPES: [(&str, char); 8] = [
-    ("-LRB-", '('),
-    ("-RRB-", ')'),
-    ("-LSB-", '['),
-    ("-RSB-", ']'),
-    ("-LCB-", '{'),
-    ("-RCB-", '}'),
-    ("\\/", '/'),
-    ("\\*", '*'),
-];
 
 /// The characters of a text that count. Two are equal if they spell the same.
 pub(super) struct Spelling {
@@ -29,19 +19,13 @@ impl PartialEq for Spelling {
 impl Spelling {
     pub fn of(mut text: &str) -> Self {
         let (mut letters, mut places, mut start) = (Vec::new(), Vec::new(), 0);
-        while let Some(first) = text.chars().next() {
-            let escape = ESCAPES.into_iter().find(|(escape, _)| text.starts_with(escape));
-            let (written, letter) = escape.unwrap_or((&text[..first.len_utf8()], first));
-            let end = start + written.chars().count();
-            // A treebank writes a double quote as two single ones.
-            let (letter, times) = match letter {
-                '"' | '“' | '”' | '„' | '«' | '»' | '「' | '」' => ('\'', 2),
-                '`' | '‘' | '’' => ('\'', 1),
-                _ => (letter, usize::from(!letter.is_whitespace())),
-            };
-            letters.resize(letters.len() + times, letter);
+        let mut plain = String::new();
+        while !text.is_empty() {
+            let rest = respell_first(text, &mut plain);
+            let end = start + text[..text.len() - rest.len()].chars().count();
+            letters.extend(plain.drain(..));
             places.resize(letters.len(), CharRange::new(start, end));
-            (text, start) = (&text[written.len()..], end);
+            (text, start) = (rest, end);
         }
         Self { letters, places }
     }

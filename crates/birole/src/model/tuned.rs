@@ -58,12 +58,22 @@ struct Entry {
 pub(crate) struct Tuned(Vec<Entry>);
 
 impl Tuned {
-    /// The weights tuned for this setting, or else for the most like it with the same inference.
+    /// The weights tuned for this setting, or else for the most like it with the same inference, or else with
+    /// separate inference, whose thresholds are at least on the right scale.
     pub(crate) fn get(&self, wanted: &Setting) -> Weights {
-        let entries = self.0.iter().filter(|entry| entry.setting.inference == wanted.inference);
-        let ranked = entries.filter_map(|Entry { setting: Setting { mix, constraints, .. }, weights }| {
+        let entries =
+            self.0.iter().filter(|entry| [wanted.inference, Inference::Separate].contains(&entry.setting.inference));
+        let ranked = entries.filter_map(|Entry { setting: Setting { mix, inference, constraints }, weights }| {
             let same_c3 = constraints.complete_links == wanted.constraints.complete_links;
-            Some(((wanted.mix.likeness(mix)?, same_c3, *constraints == wanted.constraints), *weights))
+            Some((
+                (
+                    *inference == wanted.inference,
+                    wanted.mix.likeness(mix)?,
+                    same_c3,
+                    *constraints == wanted.constraints,
+                ),
+                *weights,
+            ))
         });
         ranked.max_by(|a, b| a.0.cmp(&b.0)).map_or_else(|| wanted.untuned(), |(_, weights)| weights)
     }

@@ -13,7 +13,11 @@ use birole_record::Side;
 /// The side's language without its region or script: `zh` for `zh-Hant`. A side that names none has its script's.
 pub(crate) fn language(side: &Side) -> String {
     match &side.lang {
-        Some(tag) => tag.split(['-', '_']).next().unwrap_or_default().to_lowercase(),
+        Some(tag) => match tag.split(['-', '_']).next().unwrap_or_default().to_lowercase().as_str() {
+            "zho" | "chi" | "cmn" | "cn" | "chinese" => "zh".into(),
+            "eng" | "english" => "en".into(),
+            other => other.into(),
+        },
         None => birole_tokens::guess_language(&side.text).into(),
     }
 }
@@ -26,4 +30,20 @@ pub(crate) fn spellings(side: &Side) -> Vec<String> {
 /// A probability to four places, which is all that it is good for.
 pub(crate) fn rounded(probability: f32) -> f32 {
     (probability * 1e4).round() / 1e4
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_language_is_known_by_its_other_names() {
+        for (tag, expected) in
+            [("zh-Hant", "zh"), ("zho_Hans", "zh"), ("Chinese", "zh"), ("ENG", "en"), ("de-AT", "de")]
+        {
+            let mut side = Side::default();
+            side.lang = Some(tag.into());
+            assert_eq!(language(&side), expected);
+        }
+    }
 }

@@ -58,14 +58,27 @@ impl Corpora {
             frames = frames.or_else(|| entries.into_iter().find(|entry| file_name(entry).contains("frames")));
         }
 
-        let (mut monolingual, mut pairs) = (Vec::new(), Vec::new());
+        let (mut monolingual, mut pairs, mut unlabelled) = (Vec::new(), Vec::new(), Vec::new());
         for (file, format) in files {
             let mut records = read_gold(&file, None, format)?;
+            // OntoNotes has whole files without propositions, which would teach that verbs are no predicates.
+            if let Err(error) = check_labelled(&records, &file) {
+                unlabelled.push(error);
+                continue;
+            }
             add_trees(&mut records, &file)?;
             records.retain(|record| record.sides().all(|side| !side.tokens.is_empty()));
             let (paired, single) = records.into_iter().partition::<Vec<_>, _>(|record| record.target.is_some());
             pairs.extend(paired);
             monolingual.extend((!single.is_empty()).then(|| corpus(file.display().to_string(), single)));
+        }
+        if monolingual.is_empty() && pairs.is_empty() {
+            return Err(unlabelled
+                .pop()
+                .unwrap_or_else(|| Error::corpus("the corpora", "they hold no labelled sentence")));
+        }
+        if let Some(first) = unlabelled.first() {
+            eprintln!("Leaving out {} files, the first being {first}", unlabelled.len());
         }
         let lexicon = frames.map(|path| birole_formats::read_frame_files(&path)).transpose()?;
         Ok(Self { monolingual, parallel: corpus("the pairs".into(), pairs), lexicon })
@@ -89,18 +102,10 @@ fn read(path: &Path, target: Option<&Path>, format: Option<InputFormat>) -> Resu
 
 /// Labelled records, each side with its tokens and its bare language code.
 pub(super) fn read_gold(path: &Path, target: Option<&Path>, format: Option<InputFormat>) -> Result<Vec<Record>, Error> {
-    let entries = read(path, target, format)?;
-    if entries
-        .iter()
-        .flat_map(|entry| entry.record.sides())
-        .flat_map(|side| &side.frames)
-        .all(|frame| frame.arguments.is_empty())
-    {
-        let problem = "it has no labelled arguments; give records, CoNLL-2005 or .gold_conll, with --from if the extension does not say which";
-        return Err(Error::corpus(path.display(), problem));
-    }
-    let records = entries.into_iter().map(|mut entry| {
-        if !entry.has_words() || entry.record.sides().any(|side| side.tokens.is_empty() && !side.text.trim().is_empty())
+    let records = read(path, target, format)?.into_iter().map(|mut entry| {
+        let labelled = entry.record.sides().any(|side| !side.frames.is_empty());
+        if !entry.has_words()
+            || (labelled && entry.record.sides().any(|side| side.tokens.is_empty() && !side.text.trim().is_empty()))
         {
             return Err(Error::corpus(entry.place, "labelled text must come with its tokens and their words"));
         }
@@ -108,6 +113,15 @@ pub(super) fn read_gold(path: &Path, target: Option<&Path>, format: Option<Input
         Ok(entry.record)
     });
     records.collect()
+}
+
+pub(super) fn check_labelled(records: &[Record], path: &Path) -> Result<(), Error> {
+    if records.iter().flat_map(Record::sides).flat_map(|side| &side.frames).all(|frame| frame.arguments.is_empty()) {
+        let problem = "it has no labelled arguments; give records, CoNLL-2005 or .gold_conll, \
+                       with --from if the extension does not say which";
+        return Err(Error::corpus(path.display(), problem));
+    }
+    Ok(())
 }
 
 fn add_trees(records: &mut [Record], file: &Path) -> Result<(), Error> {

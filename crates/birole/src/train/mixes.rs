@@ -21,23 +21,20 @@ use crate::{
 /// The most trees that any of the mixes sees.
 pub(super) const TREES: usize = 5;
 
-/// Inference, and whether c3 holds.
-type Mode = (Inference, bool);
-const ALONE: &[Mode] = &[(Separate, true)];
-const USUAL: &[Mode] = &[(Separate, true), (Joint, true)];
-const ALL: &[Mode] = &[(Separate, true), (Joint, true), (JointHard, true)];
-const ABLATED: &[Mode] = &[(Separate, true), (Joint, true), (JointHard, true), (Joint, false)];
+const ALONE: &[Inference] = &[Separate];
+const USUAL: &[Inference] = &[Separate, Joint];
+const ALL: &[Inference] = &[Separate, Joint, JointHard];
 
 /// The default comes first. Other settings borrow from the most like them.
-const MIXES: [(&[View], usize, Merge, Aligner, &[Mode]); 9] = [
+const MIXES: [(&[View], usize, Merge, Aligner, &[Inference]); 9] = [
     (&[Span], TREES, Merge::Mean, Aligner::Encoder, ALL),
     (&[Span, MaxEnt, Winnow], TREES, Merge::Mean, Aligner::Encoder, USUAL),
     (&[MaxEnt], 1, Merge::Mean, Aligner::Encoder, ALONE),
     (&[Winnow], 1, Merge::Mean, Aligner::Encoder, ALONE),
     (&[MaxEnt], TREES, Merge::Mean, Aligner::Encoder, USUAL),
     (&[MaxEnt, Winnow], 1, Merge::Mean, Aligner::Statistical, USUAL),
-    (&[MaxEnt, Winnow], TREES, Merge::Koomen, Aligner::Encoder, USUAL),
-    (&[MaxEnt], TREES, Merge::Zhuang, Aligner::Encoder, ABLATED),
+    (&[MaxEnt, Winnow], TREES, Merge::Koomen, Aligner::Encoder, ALONE),
+    (&[MaxEnt], TREES, Merge::Zhuang, Aligner::Encoder, ALL),
     (&[MaxEnt], TREES, Merge::ZhuangSparse, Aligner::Encoder, ALONE),
 ];
 
@@ -62,9 +59,8 @@ pub(super) fn fit(
         let mut folds: Vec<LinkModel> = folds.collect();
         let link_scores = cases.iter().map(|case| case.link_scores(&folds[fold_of(case.record)])).collect();
         let tuner = Tuner { cases: &cases, link_scores, starts, checkpoints };
-        for &(inference, complete_links) in modes {
-            let constraints = Constraints { complete_links, ..Constraints::default() };
-            tuner.tune(Setting::new(&mix, inference, constraints), &mut manifest.weights)?;
+        for &inference in modes {
+            tuner.tune(Setting::new(&mix, inference, Constraints::default()), &mut manifest.weights)?;
         }
         models.push((mix, folds.swap_remove(FOLDS)));
     }

@@ -4,7 +4,13 @@ use std::path::{Path, PathBuf};
 
 use birole_formats::InputFormat;
 
-use super::{STARTS, cases::Trial, checkpoints::Checkpoints, corpora::read_gold, weights::Tuner};
+use super::{
+    STARTS,
+    cases::Trial,
+    checkpoints::Checkpoints,
+    corpora::{check_labelled, read_gold},
+    weights::Tuner,
+};
 use crate::{
     Constraints, Error, Inference, Mix,
     model::{Model, Setting, open_encoder},
@@ -44,6 +50,7 @@ impl Tuning {
     /// Checkpoints go to `output/checkpoints`, and the same call goes on from them.
     pub fn run(&self, gold: &Path, target: Option<&Path>, output: &Path) -> Result<(), Error> {
         let mut records = read_gold(gold, target, self.format)?;
+        check_labelled(&records, gold)?;
         let inferences = if records.iter().any(|record| record.target.is_some()) {
             records.retain(|record| record.target.is_some());
             &[Inference::Separate, Inference::Joint, Inference::JointHard][..]

@@ -28,7 +28,7 @@ fn a_bad_record_keeps_its_place() {
     let [malformed, long, sound] = &records(&folder.refused("label a.jsonl --max-chars 50", &phrases))[..] else {
         panic!()
     };
-    assert!(malformed["error"].is_string() && long["error"].is_string() && long["pairs"].is_array());
+    assert!(malformed["error"].is_string() && long["error"].is_string() && malformed["pairs"].is_array());
     assert_eq!((&sound["id"], frames(&sound["source"])), (&"3".into(), vec!["chase: [ARG0 Cats] [ARG1 mice]".into()]));
 }
 

@@ -76,6 +76,11 @@ impl Companion for Trees {
         let (side, name) = match (record, self.which) {
             (None, _) => return self.next_for(None).map(|_| Ok(())),
             (Some(record), Which::Source) => (Some(&mut record.source), "source"),
+            (Some(Record { target: None, source, .. }), Which::Target) if !respelt::is_blank(source) => {
+                let Some(parses) = self.next_for(None)? else { return Ok(Ok(())) };
+                let problem = format!("sentence {number} has no target for this tree; give its translation too");
+                return Ok(parses.and_then(|parses| Err(parses.place.malformed(problem))));
+            }
             (Some(record), Which::Target) => (record.target.as_mut(), "target"),
         };
         let Some(side) = side.filter(|side| !respelt::is_blank(side)) else {

@@ -38,6 +38,7 @@ use self::{
 pub use self::{
     frame_files::read_frame_files,
     pharaoh::{LinkFile, PairLinks, WordLinkSet, read_link_file},
+    respelt::respell_first,
     trees::{Parses, TreeFile, read_trees},
 };
 use crate::{Error, InputFormat, Place, Which};

@@ -26,14 +26,15 @@ const ESCAPES: [(&str, char); 16] = [
 /// How many words of each side a message shows, from the first that differs.
 const SHOWN: usize = 6;
 
-/// Moves the first character or escape of `text` to `plain`, and gives the rest. `text` is not empty.
-fn shift<'a>(text: &'a str, plain: &mut String) -> &'a str {
+/// Moves the first character or escape of `text` to `plain`, in the spelling that all tools agree on, and gives the
+/// rest. White space leaves nothing.
+pub fn respell_first<'a>(text: &'a str, plain: &mut String) -> &'a str {
     let starts = |escape: &str| text.get(..escape.len()).is_some_and(|start| start.eq_ignore_ascii_case(escape));
-    let first = text.chars().next().expect("the text is not empty");
+    let Some(first) = text.chars().next() else { return text };
     let escape = ESCAPES.iter().find(|(escape, _)| starts(escape));
     let (length, character) = escape.map_or((first.len_utf8(), first), |&(escape, meant)| (escape.len(), meant));
     match character {
-        '"' | '“' | '”' | '„' | '«' | '»' => plain.push_str("''"),
+        '"' | '“' | '”' | '„' | '«' | '»' | '「' | '」' => plain.push_str("''"),
         '`' | '‘' | '’' | '‚' | '‹' | '›' => plain.push('\''),
         '–' | '—' | '―' => plain.push_str("--"),
         '…' => plain.push_str("..."),
@@ -53,7 +54,7 @@ fn is_gap(character: char) -> bool {
 fn plain(mut word: &str) -> String {
     let mut plain = String::new();
     while !word.is_empty() {
-        word = shift(word, &mut plain);
+        word = respell_first(word, &mut plain);
     }
     plain
 }
@@ -112,7 +113,7 @@ fn locate(words: &[String], text: &str) -> Result<Vec<Token>, String> {
         let mut found = if verbatim.is_some() { wanted.clone() } else { String::new() };
         rest = verbatim.unwrap_or(from);
         while found.len() < wanted.len() && !rest.is_empty() {
-            rest = shift(rest, &mut found);
+            rest = respell_first(rest, &mut found);
         }
         if found != wanted || found.is_empty() {
             return Err(parted(at, from));

@@ -38,9 +38,9 @@ const PREFIXES: [&str; 12] = ["", "be", "for", "fore", "mis", "out", "over", "re
 /// British spellings, and the American ones that the frame files mostly use.
 const BRITISH: [(&str, &str); 4] = [("ise", "ize"), ("yse", "yze"), ("our", "or"), ("tre", "ter")];
 
-/// The possible lemmas of a word in lower case, the word itself first.
-pub(super) fn lemmas(word: &str) -> Vec<String> {
-    let mut lemmas = vec![word.to_string()];
+/// The lemmas that a word in lower case could be an inflected form of.
+pub(super) fn inflected(word: &str) -> Vec<String> {
+    let mut lemmas = Vec::new();
     for (prefix, rest) in PREFIXES.iter().filter_map(|prefix| Some((prefix, word.strip_prefix(prefix)?))) {
         lemmas.extend(IRREGULAR.get(rest).into_iter().flatten().map(|lemma| format!("{prefix}{lemma}")));
     }
@@ -59,6 +59,12 @@ pub(super) fn lemmas(word: &str) -> Vec<String> {
             lemmas.push(stem[..stem.len() - 1].into());
         }
     }
+    lemmas
+}
+
+/// The possible lemmas of a word in lower case, the word itself first.
+pub(super) fn lemmas(word: &str) -> Vec<String> {
+    let mut lemmas = [vec![word.to_string()], inflected(word)].concat();
     let american = |lemma: &String| {
         let respelt = |(british, american)| Some(format!("{}{american}", lemma.strip_suffix(british)?));
         BRITISH.into_iter().find_map(respelt).filter(|lemma| lemma.len() > 4)

@@ -119,6 +119,21 @@ impl Rolesets {
         }
     }
 
+    /// The last word of a sentence such as `The ship sank.`, if it is the past form of a verb.
+    ///
+    /// The training corpora have few such sentences and many titles of the same shape, so the network sees no verb.
+    pub(crate) fn closing_verb(&self, words: &[String]) -> Option<TokenRange> {
+        let [_, .., last, stop] = words else { return None };
+        let word = last.to_lowercase();
+        let is_verb = |lemma: &String| {
+            let mut aliases = self.lexicon.evoked_by(lemma).flat_map(|roleset| &roleset.aliases);
+            aliases.any(|alias| alias.pos == 'v' && alias.lemma == *lemma)
+        };
+        let past = !["s", "ing", "er", "est"].iter().any(|ending| word.ends_with(ending))
+            && lemmas::inflected(&word).iter().any(is_verb);
+        (past && matches!(stop.as_str(), "." | "!")).then(|| TokenRange::new(words.len() - 2, words.len() - 1))
+    }
+
     /// The number of ids that a [`Sense`]'s features use.
     pub(crate) fn feature_count(&self) -> usize {
         NAME_FEATURES + self.known.len()

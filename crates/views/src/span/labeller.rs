@@ -119,7 +119,13 @@ impl SpanLabeller {
 
         let mut queries = Vec::new();
         for (index, request) in requests.iter().enumerate() {
-            let found = || predicates::find(tape.value(classes), rows[index].clone(), wanted);
+            let found = || {
+                let mut found = predicates::find(tape.value(classes), rows[index].clone(), wanted);
+                if found.is_empty() && has_rolesets(request.sentence) {
+                    found.extend(self.rolesets.closing_verb(request.sentence.words()));
+                }
+                found
+            };
             let predicates = request.predicates.map_or_else(found, <[_]>::to_vec);
             queries.extend(predicates.into_iter().map(|predicate| (index, self.query(request.sentence, predicate))));
         }
