@@ -4,6 +4,7 @@
 //! softmax, as in awesome-align (Dou and Neubig 2021). Likely links then vouch for their neighbours.
 
 mod alignment;
+mod lesson;
 mod matching;
 mod similarity;
 #[cfg(test)]

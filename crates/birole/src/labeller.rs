@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::{
     Aligner, Error, Options,
-    model::{Model, open_encoder},
+    model::Model,
     pipeline::{
         choose::Chooser,
         encode::{Encoded, encode, sentences},
@@ -151,7 +151,7 @@ impl Labeller {
             return Ok(encoder);
         }
         // Loading uses the thread pool, whose other tasks could deadlock on the cell if it were held meanwhile.
-        let encoder = open_encoder(self.options.encoder.as_deref(), Some(&self.model.manifest))?;
+        let encoder = self.model.open_encoder(self.options.encoder.as_deref(), self.options.precision)?;
         Ok(self.encoder.get_or_init(|| encoder))
     }
 

@@ -23,6 +23,7 @@ mod train;
 
 pub use birole_align::Symmetry;
 pub use birole_decode::{Constraints, Inference, Merge, Rule, Rules};
+pub use birole_learn::Precision;
 pub use birole_record::{
     Argument, Candidate, CharRange, Frame, Link, Pair, Phrase, Record, Role, Side, Span, Token, TokenRange, Tree,
 };

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{Constraints, Inference, Mix, Predicates, Rules, Symmetry};
+use crate::{Constraints, Inference, Mix, Precision, Predicates, Rules, Symmetry};
 
 /// The settings of a [`Labeller`](crate::Labeller). Start from the default and set the fields that should differ.
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ pub struct Options {
     pub model: Option<PathBuf>,
     /// The encoder's folder, in place of the model hub's copy.
     pub encoder: Option<PathBuf>,
+    /// The numbers that the encoder multiplies in.
+    pub precision: Precision,
     /// The source's language, then the target's. A side with none here takes its record's, or else its script's.
     pub langs: Vec<String>,
     /// Whether to label exactly the predicates that the input gives.
@@ -43,6 +45,7 @@ impl Default for Options {
         Self {
             model: None,
             encoder: None,
+            precision: Precision::default(),
             langs: Vec::new(),
             keep_predicates: false,
             predicates: Predicates::default(),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use birole::{Aligner, Constraints, Merge, Mix, Options, Rule, Rules, Symmetry, View};
+use birole::{Aligner, Constraints, Merge, Mix, Options, Precision, Rule, Rules, Symmetry, View};
 use birole_formats::{InputFormat, ReadOptions, Records};
 use clap::{
     CommandFactory,
@@ -16,7 +16,7 @@ pub struct Input {
     source: PathBuf,
     /// The translations, one for each line or sentence of SOURCE
     target: Option<PathBuf>,
-    /// The input's format: lines, tsv, jsonl, conllu, props, gold_conll, allennlp, hanlp or ltp [default: by the extension, else lines]
+    /// The input's format: lines, tsv, tmx, jsonl, conllu, props, gold_conll, allennlp, hanlp or ltp [default: by the extension, else lines]
     #[arg(long, value_name = "FORMAT")]
     from: Option<InputFormat>,
     /// The source's language and the target's, such as zh,en [default: from the record, else the script]
@@ -44,7 +44,12 @@ fn languages(text: &str) -> Result<Languages, &'static str> {
 
 impl Input {
     pub fn read(&self, tokenized: bool) -> Result<Records, birole_formats::Error> {
-        birole_formats::read(&self.source, self.target.as_deref(), &ReadOptions { format: self.from, tokenized })
+        let options = ReadOptions { format: self.from, tokenized, langs: self.langs() };
+        birole_formats::read(&self.source, self.target.as_deref(), &options)
+    }
+
+    fn langs(&self) -> Vec<String> {
+        self.langs.clone().map(|langs| langs.0).unwrap_or_default()
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
@@ -55,7 +60,7 @@ impl Input {
     pub fn options(&self, model: Model) -> Options {
         let mut options = Options::default();
         (options.model, options.encoder) = (model.model, model.encoder.encoder);
-        options.langs = self.langs.clone().map(|langs| langs.0).unwrap_or_default();
+        (options.langs, options.precision) = (self.langs(), model.encoder.precision);
         options.max_chars = self.max_chars;
         options
     }
@@ -66,6 +71,9 @@ pub struct Encoder {
     /// A folder with FacebookAI/xlm-roberta-base [default: the model hub's cache, filled on first use]
     #[arg(long, value_name = "DIR")]
     pub encoder: Option<PathBuf>,
+    /// The numbers that the encoder multiplies in: f32 is slower, and hardly more accurate
+    #[arg(long, default_value = "int8", value_parser = choice([("int8", Precision::Int8), ("f32", Precision::F32)]))]
+    pub precision: Precision,
 }
 
 #[derive(clap::Args)]

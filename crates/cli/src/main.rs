@@ -17,6 +17,10 @@ use std::{
 
 use clap::{Parser, Subcommand};
 
+/// The system's allocator hands large matrices back to the kernel, and pays for each page again in the next batch.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Finds who did what to whom (PropBank semantic roles) in a sentence and its translation at once, and links the two.
 #[derive(Parser)]
 #[command(

@@ -19,12 +19,18 @@ pub struct TrainArgs {
     /// PropBank frame files, as a folder or a .tar.gz [default: those among the corpora, else the built-in ones]
     #[arg(long, value_name = "PATH")]
     frames: Option<PathBuf>,
+    /// Translations without labels, as TMX, TSV or `|||` lines; may be repeated [default: those among the corpora]
+    #[arg(long, value_name = "FILE")]
+    bitext: Vec<PathBuf>,
     /// The folder for the model and its checkpoints
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// How many times the labeller goes over the monolingual corpora
     #[arg(long, value_name = "N", default_value_t = Training::default().epochs, value_parser = count(10_000))]
     epochs: usize,
+    /// How many times it does so while the encoder is tuned with it, in place of two thirds of --epochs; 0 tunes nothing
+    #[arg(long, value_name = "N", default_value_t = Training::default().encoder_epochs)]
+    encoder_epochs: usize,
     /// How many random starts Powell's method makes
     #[arg(long, value_name = "N", default_value_t = Training::default().starts, value_parser = count(10_000))]
     starts: usize,
@@ -36,6 +42,8 @@ pub fn train(args: TrainArgs) -> anyhow::Result<()> {
     let mut training = Training::default();
     (training.encoder, training.epochs, training.starts) = (args.encoder.encoder, args.epochs, args.starts);
     (training.format, training.frames) = (args.from, args.frames);
+    (training.bitext, training.encoder_epochs) = (args.bitext, args.encoder_epochs);
+    training.precision = args.encoder.precision;
     training.run(&args.corpora, &args.output)?;
     eprintln!("Wrote the model to {}", args.output.display());
     Ok(())
@@ -76,6 +84,7 @@ pub fn tune(args: TuneArgs) -> anyhow::Result<()> {
     (tuning.model, tuning.encoder) = (args.model.model, args.model.encoder.encoder);
     (tuning.format, tuning.mix) = (args.from, args.views.mix(args.aligner));
     (tuning.inference, tuning.constraints, tuning.starts) = (args.inference, args.switches.into(), args.starts);
+    tuning.precision = args.model.encoder.precision;
     tuning.run(&args.gold, args.target.as_deref(), &args.output)?;
     eprintln!("Wrote the tuned model to {}", args.output.display());
     Ok(())

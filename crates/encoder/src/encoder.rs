@@ -1,18 +1,19 @@
 //! Loads the encoder and runs batches of sentences through it.
 
 use std::{
-    num::NonZeroUsize,
+    ops::Range,
     path::{Path, PathBuf},
 };
 
-use birole_learn::{Matrix, add_scaled};
+use birole_learn::{Matrix, Norm, Precision, add_scaled};
 use rayon::prelude::*;
-use serde::Deserialize;
 
 use crate::{
-    DEPTH, Error, hub,
-    layer::{Layer, Loader, Norm},
-    subwords::Vocabulary,
+    Adapters, DEPTH, Error,
+    config::Config,
+    hub,
+    layer::{Layer, Loader},
+    subwords::{Pieces, Vocabulary},
     weights::Weights,
     windows::{Window, cover},
 };
@@ -20,35 +21,7 @@ use crate::{
 /// RoBERTa numbers its positions from after the padding id.
 const FIRST_POSITION: usize = 2;
 /// A batch holds about this many subwords: enough for fast products, few enough to stay in the CPU's cache.
-const BATCH_ROWS: usize = 384;
-
-#[derive(Deserialize)]
-pub(crate) struct Config {
-    pub(crate) hidden_size: usize,
-    pub(crate) intermediate_size: usize,
-    pub(crate) num_attention_heads: NonZeroUsize,
-    pub(crate) layer_norm_eps: f32,
-    max_position_embeddings: usize,
-    vocab_size: usize,
-}
-
-impl Config {
-    fn open(path: &Path) -> Result<Self, Error> {
-        let text = std::fs::read_to_string(path).map_err(|error| Error::file(path, error))?;
-        let json: serde_json::Value = serde_json::from_str(&text).map_err(|error| Error::file(path, error))?;
-        if json["model_type"] != "xlm-roberta" {
-            return Err(Error::file(
-                path,
-                format!("this is another encoder: its model_type is {}", json["model_type"]),
-            ));
-        }
-        let config = Self::deserialize(json).map_err(|error| Error::file(path, error))?;
-        if config.hidden_size < config.num_attention_heads.get() || config.max_position_embeddings < 16 {
-            return Err(Error::file(path, "its sizes describe no usable encoder"));
-        }
-        Ok(config)
-    }
-}
+const BATCH_ROWS: usize = 256;
 
 /// The vectors of one sentence.
 #[derive(Clone, Debug, Default)]
@@ -62,47 +35,72 @@ pub struct Encoding {
 /// The encoder, loaded.
 pub struct Encoder {
     folder: PathBuf,
-    vocabulary: Vocabulary,
-    weights: Weights,
+    pub(crate) config: Config,
+    pub(crate) vocabulary: Vocabulary,
+    pub(crate) weights: Weights,
     /// Where the subwords' embeddings start in the weights file.
     embeddings: u64,
     /// With the one token type's embedding added.
     positions: Matrix,
     norm: Norm,
-    layers: Vec<Layer>,
+    pub(crate) layers: Vec<Layer>,
+    pub(crate) precision: Precision,
     checksum: u32,
 }
 
 /// One window of one sentence.
-struct Sequence<'a> {
+pub(crate) struct Sequence<'a> {
     sentence: usize,
     subwords: &'a [u32],
     window: Window,
 }
 
+impl Sequence<'_> {
+    /// The rows whose vectors are used, when its own start at `start`.
+    pub(crate) fn kept(&self, start: usize) -> Range<usize> {
+        let first = start + 1 + self.window.kept.start - self.window.seen.start;
+        first..first + self.window.kept.len()
+    }
+}
+
 impl Encoder {
-    /// Loads the encoder from a folder laid out as on the model hub.
-    pub fn open(folder: &Path) -> Result<Self, Error> {
+    /// Loads the encoder from a folder laid out as on the model hub, with `adapters` merged into its weights.
+    pub fn open(folder: &Path, adapters: &Adapters, precision: Precision) -> Result<Self, Error> {
         let config = Config::open(&folder.join(hub::CONFIG))?;
+        if !adapters.fit(&config) {
+            let problem = "this is another encoder: its layers are not of the size that the model was trained on";
+            return Err(Error::file(&folder.join(hub::CONFIG), problem));
+        }
         let (weights, width) = (Weights::open(&folder.join(hub::WEIGHTS))?, config.hidden_size);
-        let mut loader = Loader { weights: &weights, config: &config, checksum: crc32fast::Hasher::new() };
+        let load = |index| {
+            let mut loader = Loader::new(&weights, &config);
+            let mut stored = loader.layer(index)?;
+            for (product, (weights, _)) in stored.products.iter_mut().enumerate() {
+                adapters.merge(index, product, weights);
+            }
+            Ok((Layer::new(stored, precision), loader.checksum))
+        };
         let (vocabulary, layers) = rayon::join(
             || Vocabulary::open(&folder.join(hub::TOKENIZER), config.vocab_size),
-            || (0..DEPTH).map(|index| loader.layer(index)).collect::<Result<_, _>>(),
+            || (0..DEPTH).into_par_iter().with_max_len(1).map(load).collect::<Result<(Vec<_>, Vec<_>), Error>>(),
         );
-        let mut positions =
-            loader.matrix("embeddings.position_embeddings.weight", config.max_position_embeddings, width)?;
-        let token_type = loader.matrix("embeddings.token_type_embeddings.weight", 1, width)?;
-        positions.data_mut().chunks_exact_mut(width).for_each(|row| add_scaled(row, 1.0, token_type.data()));
+        let ((layers, checksums), mut loader) = (layers?, Loader::new(&weights, &config));
+        checksums.iter().for_each(|checksum| loader.checksum.combine(checksum));
+        let shape = [config.max_position_embeddings, width];
+        let mut positions = loader.tensor("embeddings.position_embeddings.weight", &shape)?;
+        let token_type = loader.tensor("embeddings.token_type_embeddings.weight", &[1, width])?;
+        positions.chunks_exact_mut(width).for_each(|row| add_scaled(row, 1.0, &token_type));
         Ok(Self {
             folder: folder.into(),
             vocabulary: vocabulary?,
-            layers: layers?,
+            layers,
             embeddings: weights.locate("embeddings.word_embeddings.weight", &[config.vocab_size, width])?,
-            positions,
+            positions: Matrix::from_vec(shape[0], width, positions),
             norm: loader.norm("embeddings.LayerNorm")?,
             checksum: loader.checksum.finalize(),
+            precision,
             weights,
+            config,
         })
     }
 
@@ -116,78 +114,86 @@ impl Encoder {
         self.positions.cols()
     }
 
-    /// A checksum of all weights in use but the subwords' embeddings.
+    /// A checksum of the file's weights that are in use, but for the subwords' embeddings.
     pub fn checksum(&self) -> u32 {
         self.checksum
     }
 
+    /// Cuts a sentence into subwords.
+    pub fn cut(&self, words: &[String]) -> Pieces {
+        self.vocabulary.cut_all(words)
+    }
+
     /// Encodes each sentence of words by itself, on all threads. `layers` count from 1 to [`DEPTH`], ascending.
     pub fn encode(&self, sentences: &[&[String]], layers: &[usize]) -> Result<Vec<Encoding>, Error> {
-        let (subwords, mut encodings): (Vec<Vec<u32>>, Vec<Encoding>) = sentences
-            .par_iter()
-            .map(|words| {
-                let pieces = words.iter().map(|word| self.vocabulary.cut(word)).enumerate();
-                let (ids, word_of): (Vec<_>, _) =
-                    pieces.flat_map(|(word, ids)| ids.into_iter().map(move |id| (id, word))).unzip();
-                let layers = vec![Matrix::zeros(ids.len(), self.width()); layers.len()];
-                (ids, Encoding { word_of, layers })
-            })
-            .unzip();
+        let pieces: Vec<Pieces> = sentences.par_iter().map(|words| self.cut(words)).collect();
+        let sequences = self.sequences(pieces.iter());
+        // Batches of one size, since a small last one would read all the weights for little.
+        let rows = |sequence: &Sequence<'_>| sequence.subwords.len() + 2;
+        let total: usize = sequences.iter().map(rows).sum();
+        let (size, mut filled) = (total.div_ceil((total / BATCH_ROWS).max(1)), 0);
+        let batches = sequences.split_inclusive(|sequence| {
+            let before = filled;
+            filled += rows(sequence);
+            filled / size > before / size
+        });
+        let batches: Vec<_> = batches.collect();
+        let outputs = batches.par_iter().map(|batch| {
+            let (mut states, rows) = self.embed(batch, |id| self.embedding(id))?;
+            let mut outputs = Vec::new();
+            for (layer, depth) in self.layers.iter().zip(1..) {
+                states = layer.apply(states, &rows, self.config.num_attention_heads.get());
+                outputs.extend(layers.contains(&depth).then(|| states.clone()));
+            }
+            Ok((outputs, rows))
+        });
+        let outputs: Vec<_> = outputs.collect::<Result<_, Error>>()?;
 
-        let batches = self.batches(&subwords);
-        let outputs: Vec<_> = batches.par_iter().map(|batch| self.run(batch, layers)).collect::<Result<_, _>>()?;
-        for (batch, outputs) in batches.iter().zip(outputs) {
-            let mut start = 0;
-            for Sequence { sentence, window: Window { seen, kept }, .. } in batch {
-                let first = start + 1 + kept.start - seen.start;
-                for (layer, output) in encodings[*sentence].layers.iter_mut().zip(&outputs) {
-                    layer.row_block_mut(kept.clone()).copy_from_slice(output.row_block(first..first + kept.len()));
+        let blank = |pieces: &Pieces| vec![Matrix::zeros(pieces.ids.len(), self.width()); layers.len()];
+        let mut encodings =
+            Vec::from_iter(pieces.iter().map(|it| Encoding { word_of: it.word_of.clone(), layers: blank(it) }));
+        for (batch, (outputs, rows)) in batches.into_iter().zip(outputs) {
+            for (sequence, rows) in batch.iter().zip(rows) {
+                for (layer, output) in encodings[sequence.sentence].layers.iter_mut().zip(&outputs) {
+                    let kept = output.row_block(sequence.kept(rows.start));
+                    layer.row_block_mut(sequence.window.kept.clone()).copy_from_slice(kept);
                 }
-                start += seen.len() + 2;
             }
         }
         Ok(encodings)
     }
 
-    fn batches<'a>(&self, sentences: &'a [Vec<u32>]) -> Vec<Vec<Sequence<'a>>> {
-        let (mut batches, mut rows) = (vec![Vec::new()], 0);
-        for (sentence, subwords) in sentences.iter().enumerate() {
-            for window in cover(subwords.len(), self.positions.rows() - FIRST_POSITION - 2) {
-                if rows >= BATCH_ROWS {
-                    batches.push(Vec::new());
-                    rows = 0;
-                }
-                rows += window.seen.len() + 2;
-                let sequence = Sequence { sentence, subwords: &subwords[window.seen.clone()], window };
-                batches.last_mut().expect("there is always a batch").push(sequence);
-            }
-        }
-        batches.retain(|batch| !batch.is_empty());
-        batches
+    pub(crate) fn sequences<'a>(&self, sentences: impl Iterator<Item = &'a Pieces>) -> Vec<Sequence<'a>> {
+        let sequences = sentences.enumerate().flat_map(|(sentence, Pieces { ids, .. })| {
+            let windows = cover(ids.len(), self.positions.rows() - FIRST_POSITION - 2).into_iter();
+            windows.map(move |window| Sequence { sentence, subwords: &ids[window.seen.clone()], window })
+        });
+        sequences.collect()
     }
 
-    /// The chosen layers' outputs, with the sequences end to end and each between its opening and closing piece.
-    fn run(&self, batch: &[Sequence<'_>], layers: &[usize]) -> Result<Vec<Matrix>, Error> {
+    pub(crate) fn embedding(&self, id: u32) -> Result<Vec<f32>, Error> {
+        self.weights.read(self.embeddings, id as usize * self.width(), self.width())
+    }
+
+    /// The first layer's input, with the sequences end to end and each between its opening and closing piece, and
+    /// the rows of each.
+    pub(crate) fn embed<E>(
+        &self,
+        batch: &[Sequence<'_>],
+        embedding: impl Fn(u32) -> Result<Vec<f32>, E>,
+    ) -> Result<(Matrix, Vec<Range<usize>>), E> {
         let width = self.width();
-        let (mut embedded, mut sequences) = (Vec::new(), Vec::new());
+        let (mut embedded, mut rows) = (Vec::new(), Vec::new());
         for Sequence { subwords, .. } in batch {
             let start = embedded.len() / width;
             let ids = [&[self.vocabulary.opening][..], subwords, &[self.vocabulary.closing]].concat();
             for (position, &id) in ids.iter().enumerate() {
-                let mut row = self.weights.read(self.embeddings, id as usize * width, width)?;
+                let mut row = embedding(id)?;
                 add_scaled(&mut row, 1.0, self.positions.row(FIRST_POSITION + position));
                 embedded.extend(row);
             }
-            sequences.push(start..start + ids.len());
+            rows.push(start..start + ids.len());
         }
-        let mut states = self.norm.apply(Matrix::from_vec(embedded.len() / width, width, embedded));
-        let mut outputs = Vec::new();
-        for (layer, depth) in self.layers.iter().zip(1..) {
-            states = layer.apply(&states, &sequences);
-            if layers.contains(&depth) {
-                outputs.push(states.clone());
-            }
-        }
-        Ok(outputs)
+        Ok((self.norm.apply(Matrix::from_vec(embedded.len() / width, width, embedded)), rows))
     }
 }

@@ -1,10 +1,24 @@
 //! Cuts words into the encoder's subwords, word by word, so that no subword straddles two Chinese words.
 
-use std::path::Path;
+use std::{ops::Range, path::Path};
 
 use tokenizers::Tokenizer;
 
 use crate::Error;
+
+/// A sentence as subwords.
+pub struct Pieces {
+    pub(crate) ids: Vec<u32>,
+    /// The word that each subword belongs to. Every word has at least one.
+    pub word_of: Vec<usize>,
+}
+
+impl Pieces {
+    /// Each word's subwords.
+    pub fn words(&self) -> impl Iterator<Item = Range<usize>> {
+        birole_learn::end_to_end(self.word_of.chunk_by(|a, b| a == b).map(<[_]>::len)).into_iter()
+    }
+}
 
 pub(crate) struct Vocabulary {
     tokenizer: Tokenizer,
@@ -32,8 +46,14 @@ impl Vocabulary {
         Ok(Self { tokenizer, opening, closing, unknown, bare_mark, controls })
     }
 
+    pub(crate) fn cut_all(&self, words: &[String]) -> Pieces {
+        let pieces = words.iter().enumerate().flat_map(|(at, word)| self.cut(word).into_iter().map(move |id| (id, at)));
+        let (ids, word_of) = pieces.unzip();
+        Pieces { ids, word_of }
+    }
+
     /// At least one subword, whatever the word. Text that spells a control piece such as `</s>` is not that piece.
-    pub(crate) fn cut(&self, word: &str) -> Vec<u32> {
+    fn cut(&self, word: &str) -> Vec<u32> {
         let encoding = self.tokenizer.encode_fast(word, false).unwrap_or_default();
         let pieces = encoding.get_ids().iter().filter(|&&id| id != self.bare_mark);
         let pieces: Vec<u32> = pieces.map(|&id| if self.controls.contains(&id) { self.unknown } else { id }).collect();

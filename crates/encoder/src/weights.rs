@@ -7,7 +7,6 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use birole_learn::Matrix;
 use safetensors::{Dtype, tensor::Metadata};
 
 use crate::Error;
@@ -55,19 +54,12 @@ impl Weights {
 
     /// `count` values, from `skip` values into the tensor that starts at `start`.
     pub(crate) fn read(&self, start: u64, skip: usize, count: usize) -> Result<Vec<f32>, Error> {
-        let mut bytes = vec![0; count * FLOAT];
+        let mut values = vec![0.0; count];
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        let read = file.seek(SeekFrom::Start(start + (skip * FLOAT) as u64)).and_then(|_| file.read_exact(&mut bytes));
-        drop(file);
-        read.map_err(|error| Error::file(&self.path, error))?;
-        Ok(bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect())
-    }
-
-    pub(crate) fn vector(&self, name: &str, length: usize) -> Result<Vec<f32>, Error> {
-        self.read(self.locate(name, &[length])?, 0, length)
-    }
-
-    pub(crate) fn matrix(&self, name: &str, rows: usize, cols: usize) -> Result<Matrix, Error> {
-        Ok(Matrix::from_vec(rows, cols, self.read(self.locate(name, &[rows, cols])?, 0, rows * cols)?))
+        let read = file.seek(SeekFrom::Start(start + (skip * FLOAT) as u64));
+        let read = read.and_then(|_| file.read_exact(bytemuck::cast_slice_mut(&mut values)));
+        read.map(|()| values).map_err(|error| Error::file(&self.path, error))
     }
 }
+
+const _: () = assert!(cfg!(target_endian = "little"), "the file's numbers are read as they lie");

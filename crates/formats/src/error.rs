@@ -46,6 +46,14 @@ pub enum Error {
         /// The fault and its remedy.
         problem: String,
     },
+    /// An XML file cannot be read past this line.
+    #[error("{place}: this is not whole, well-formed TMX: {problem}; export the file again")]
+    Broken {
+        /// The line at fault.
+        place: Place,
+        /// The fault.
+        problem: String,
+    },
     /// The file as a whole cannot be used in this way.
     #[error("{file}: {problem}")]
     Unusable {

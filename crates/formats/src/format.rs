@@ -12,6 +12,8 @@ pub enum InputFormat {
     Lines,
     /// `source<TAB>target`, with or without a header row.
     Tsv,
+    /// A translation memory in TMX.
+    Tmx,
     /// The product's own records, or any other JSON format that the keys show.
     Jsonl,
     /// Universal Dependencies trees.
@@ -30,7 +32,7 @@ pub enum InputFormat {
 
 impl InputFormat {
     /// The names that parse. `text` is taken for `lines` too.
-    pub const NAMES: &[&str] = &["lines", "tsv", "jsonl", "conllu", "props", "gold_conll", "allennlp", "hanlp", "ltp"];
+    pub const NAMES: &[&str] = &["lines", "tsv", "tmx", "jsonl", "conllu", "props", "gold_conll", "allennlp", "hanlp", "ltp"];
 
     /// The format that the extension names, in any letter case, or else lines of text.
     /// Kinds of file that would be misread as lines are refused.
@@ -45,7 +47,7 @@ impl InputFormat {
             other if other.ends_with("gold_conll") || other.ends_with("auto_conll") => Ok(Self::GoldConll),
             other if other.ends_with("gold_skel") => refuse(SKELETON),
             "csv" => refuse("CSV is not read; save the two columns with a tab between them, as .tsv"),
-            "tmx" => refuse("TMX is not read; export it as two line files or as .tsv"),
+            "tmx" => Ok(Self::Tmx),
             "gz" | "bz2" | "xz" | "zst" | "zip" => {
                 refuse("compressed files are not read; unpack it first, or pipe it in as `-`")
             }
@@ -64,6 +66,7 @@ impl FromStr for InputFormat {
         match name.to_ascii_lowercase().as_str() {
             "lines" | "text" => Ok(Self::Lines),
             "tsv" => Ok(Self::Tsv),
+            "tmx" => Ok(Self::Tmx),
             "jsonl" => Ok(Self::Jsonl),
             "conllu" => Ok(Self::Conllu),
             "props" => Ok(Self::Props),
@@ -140,7 +143,7 @@ mod tests {
         assert_eq!(input("a.TSV"), Some(InputFormat::Tsv));
         assert_eq!(input("a.v4_gold_conll"), Some(InputFormat::GoldConll));
         assert_eq!(["news.zh", "-"].map(input), [Some(InputFormat::Lines); 2]);
-        assert_eq!(["a.csv", "a.TMX", "a.tsv.gz", "a.gold_skel"].map(input), [None; 4]);
+        assert_eq!(["a.csv", "a.tsv.gz", "a.gold_skel"].map(input), [None; 3]);
         assert_eq!(OutputFormat::from_path("a.Props".as_ref()), Some(OutputFormat::Props));
         assert_eq!(OutputFormat::from_path("a.out".as_ref()), None);
     }

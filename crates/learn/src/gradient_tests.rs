@@ -1,5 +1,7 @@
 //! Holds every hand-written gradient equal to finite differences.
 
+use std::sync::Arc;
+
 use rand::SeedableRng;
 
 use crate::*;
@@ -67,6 +69,46 @@ fn a_bilstm_over_sequences_of_unequal_length() {
         let gates = gates.lookup(tape, 0..8);
         let states = lstm.apply(tape, gates, &[3, 1, 4]);
         tape.classify(states, 1.0, |row, class| class == row % 6);
+    });
+}
+
+#[test]
+fn a_transformer_layer_with_adapters() {
+    let (mut params, mut random) = (Params::default(), random());
+    let words = Embedding::new(&mut params, 5, 4, 1.0, &mut random);
+    let adapter = LowRank::new(&mut params, 4, 12, 2, &mut random);
+    let wavy = |rows, cols| Matrix::from_vec(rows, cols, (0..rows * cols).map(|at| (at as f32 * 1.7).sin()).collect());
+    *params.values_mut()[2] = wavy(2, 12);
+    let layer = Arc::new(Reversible::new(&wavy(12, 4), vec![0.1; 12], Precision::F32));
+    let norm = Arc::new(Norm { scale: vec![1.0, 0.5, 0.7, -1.0], bias: vec![0.1, 0.2, 0.0, 0.3], epsilon: 0.1 });
+    check(&params, |tape| {
+        let x = words.lookup(tape, 0..5);
+        let inputs = adapter.apply(tape, &layer, x);
+        let mixed = tape.attend(inputs, vec![0..3, 3..5], 2);
+        let mixed = tape.gelu(mixed);
+        let sum = tape.add(mixed, x);
+        let normal = tape.normalise(sum, &norm);
+        tape.classify(normal, 0.5, |row, class| class == row % 4);
+    });
+
+    let (mut merged, mut tape) = (wavy(12, 4), Tape::new(&params));
+    adapter.merge(&params, &mut merged);
+    let x = tape.input(wavy(3, 4));
+    let beside = adapter.apply(&mut tape, &layer, x);
+    let within = Dense::new(&merged, vec![0.1; 12], Precision::F32).apply(&wavy(3, 4));
+    assert!(within.data().iter().zip(tape.value(beside).data()).all(|(a, b)| (a - b).abs() < 1e-5));
+}
+
+#[test]
+fn pooling_and_rescaling_rows() {
+    let mut params = Params::default();
+    let values = Embedding::new(&mut params, 8, 3, 1.0, &mut random());
+    check(&params, |tape| {
+        let (lower, upper) = (values.lookup(tape, 0..4), values.lookup(tape, 4..8));
+        let upper = tape.standardise(upper, &[0.5, 0.0, -1.0], &[2.0, 1.0, 0.5]);
+        let means = tape.pool(vec![lower, upper], vec![0..2, 2..3, 3..4]);
+        let directions = tape.directions(means, 2.0);
+        tape.classify(directions, 1.0, |row, class| class == 2 * row);
     });
 }
 

@@ -4,7 +4,10 @@
 //! [`Tape::backward`] can give the gradients.
 
 mod adam;
+mod attention;
 mod course;
+mod frozen;
+mod int8;
 mod layers;
 mod logistic;
 mod loss;
@@ -12,6 +15,7 @@ mod lstm;
 mod matrix;
 mod params;
 pub mod powell;
+mod rows;
 mod segments;
 pub mod sparse;
 mod stack;
@@ -19,7 +23,9 @@ mod tape;
 mod trainer;
 
 pub use adam::Adam;
+pub use attention::attend;
 pub use course::Course;
+pub use frozen::{Dense, LowRank, Norm, Precision, Reversible};
 pub use layers::{Embedding, Linear};
 pub use logistic::Logistic;
 pub use loss::softmax;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
-use rten_tensor::{MatrixLayout, NdTensorView};
+use rten_tensor::{AsView, MatrixLayout, NdTensorView};
 use serde::{Deserialize, Serialize};
 
 thread_local!(static GEMM: GemmExecutor = GemmExecutor::new());
@@ -80,6 +80,11 @@ impl Matrix {
         let mut data = Vec::with_capacity(rows.len() * self.cols);
         rows.iter().for_each(|&row| data.extend_from_slice(self.row(row)));
         Self::from_vec(rows.len(), self.cols, data)
+    }
+
+    /// A copy with rows for columns.
+    pub fn transposed(&self) -> Self {
+        Self::from_vec(self.cols, self.rows, self.view().transposed().0.to_vec())
     }
 
     /// The whole matrix as a view.

@@ -13,6 +13,12 @@ use crate::{Matrix, Packed, Random, dot};
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct ParamId(usize);
 
+impl ParamId {
+    pub(crate) fn after(self, count: usize) -> Self {
+        Self(self.0 + count)
+    }
+}
+
 /// All the weights of one network. They serialise at half precision.
 #[derive(Default)]
 pub struct Params(Vec<Param>);
@@ -39,6 +45,10 @@ impl Params {
 
     pub(crate) fn get(&self, id: ParamId) -> &Matrix {
         &self.0[id.0].value
+    }
+
+    pub(crate) fn shape(&self, id: ParamId) -> Option<(usize, usize)> {
+        self.0.get(id.0).map(|param| (param.value.rows(), param.value.cols()))
     }
 
     pub(crate) fn packed(&self, id: ParamId) -> &Packed {

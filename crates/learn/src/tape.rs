@@ -70,6 +70,11 @@ impl<'p> Tape<'p> {
         Var(self.values.len() - 1)
     }
 
+    /// What the next step will give.
+    pub(crate) fn next(&self) -> Var {
+        Var(self.values.len())
+    }
+
     pub(crate) fn push(&mut self, value: Matrix, step: impl FnOnce(&mut Backward<'_>, Matrix) + 'p) -> Var {
         let var = self.input(value);
         if self.random.is_some() {

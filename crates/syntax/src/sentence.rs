@@ -1,6 +1,6 @@
 //! A sentence as the networks take it: its words, each with one vector.
 
-use birole_learn::{Matrix, add_scaled};
+use birole_learn::{Matrix, Tape, Var, add_scaled};
 use half::{f16, slice::HalfFloatSliceExt, vec::HalfFloatVecExt};
 use serde::{Deserialize, Serialize};
 
@@ -78,6 +78,11 @@ impl Standardiser {
     /// How many values a word has.
     pub fn width(&self) -> usize {
         self.means.len()
+    }
+
+    /// For vectors that are being learnt.
+    pub fn apply(&self, tape: &mut Tape<'_>, vectors: Var) -> Var {
+        tape.standardise(vectors, &self.means, &self.scales)
     }
 
     /// A row for each word of each sentence.

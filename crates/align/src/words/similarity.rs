@@ -15,7 +15,7 @@ pub(super) struct Statistics {
     /// Each language's mean vector.
     means: BTreeMap<String, Vec<f32>>,
     /// For each dimension, one over its standard deviation within a language.
-    scales: Vec<f32>,
+    pub(super) scales: Vec<f32>,
 }
 
 impl Statistics {

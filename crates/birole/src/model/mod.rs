@@ -7,7 +7,7 @@ use std::{borrow::Cow, path::Path};
 
 use birole_align::{LinkModel, WordAligner};
 use birole_decode::RoleFrequencies;
-use birole_encoder::Encoder;
+use birole_encoder::{Adapters, Encoder};
 use birole_record::Record;
 use birole_syntax::Parser;
 use birole_tokens::Tokenizer;
@@ -15,13 +15,14 @@ use birole_views::{SpanLabeller, TreeLabellers};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 pub(crate) use tuned::{Setting, Tuned};
 
-use crate::{Error, Mix, pipeline::language};
+use crate::{Error, Mix, Precision, pipeline::language};
 
 /// A file's name, and its bytes in the built-in model.
 struct Part(&'static str, &'static [u8]);
 
 const MANIFEST: Part = Part("model.json", include_bytes!("../../model/model.json"));
 const TOKENS: Part = Part("tokens.bin", include_bytes!("../../model/tokens.bin"));
+const ADAPTERS: Part = Part("adapters.bin", include_bytes!("../../model/adapters.bin"));
 const SPAN: Part = Part("span.bin", include_bytes!("../../model/span.bin"));
 const PARSER: Part = Part("parser.bin", include_bytes!("../../model/parser.bin"));
 const TREES: Part = Part("trees.bin", include_bytes!("../../model/trees.bin"));
@@ -118,6 +119,7 @@ impl LinkModels {
 pub(crate) struct Model {
     pub(crate) manifest: Manifest,
     pub(crate) tokenizer: Tokenizer,
+    pub(crate) adapters: Adapters,
     pub(crate) labellers: Labellers,
     pub(crate) aligner: WordAligner,
     pub(crate) links: LinkModels,
@@ -131,12 +133,14 @@ impl Model {
             rayon::join(|| Ok::<_, Error>((SPAN.unwrap(folder)?, PARSER.unwrap(folder)?)), || TREES.unwrap(folder));
         let ((span, parser), (trees, frequencies), (aligner, links)) = (networks?, trees?, LINKS.unwrap(folder)?);
         let labellers = Labellers { span, parser, trees, frequencies };
-        Ok(Self { manifest, tokenizer: TOKENS.unwrap(folder)?, labellers, aligner, links })
+        let (tokenizer, adapters) = (TOKENS.unwrap(folder)?, ADAPTERS.unwrap(folder)?);
+        Ok(Self { manifest, tokenizer, adapters, labellers, aligner, links })
     }
 
-    /// Refuses an encoder that the model was not trained on.
-    pub(crate) fn for_encoder(self, encoder: &Encoder) -> Result<Self, Error> {
-        self.manifest.check(encoder).map(|()| self)
+    /// The encoder in `folder`, or the model hub's, as this model tuned it. It must be the one that it was trained on.
+    pub(crate) fn open_encoder(&self, folder: Option<&Path>, precision: Precision) -> Result<Encoder, Error> {
+        let encoder = open_encoder(folder, &self.adapters, precision)?;
+        self.manifest.check(&encoder).map(|()| encoder)
     }
 
     pub(crate) fn save(&self, folder: &Path) -> Result<(), Error> {
@@ -144,6 +148,7 @@ impl Model {
         let Labellers { span, parser, trees, frequencies } = &self.labellers;
         let parts = [
             (TOKENS, file::wrap(&self.tokenizer)),
+            (ADAPTERS, file::wrap(&self.adapters)),
             (SPAN, file::wrap(span)),
             (PARSER, file::wrap(parser)),
             (TREES, file::wrap(&(trees, frequencies))),
@@ -154,9 +159,8 @@ impl Model {
     }
 }
 
-/// The encoder in `folder`, or the model hub's. For a trained model it must be the one that it was trained on.
-pub(crate) fn open_encoder(folder: Option<&Path>, model: Option<&Manifest>) -> Result<Encoder, Error> {
+/// The encoder in `folder`, or the model hub's.
+pub(crate) fn open_encoder(folder: Option<&Path>, adapters: &Adapters, precision: Precision) -> Result<Encoder, Error> {
     let folder = folder.map_or_else(birole_encoder::fetch, |folder| Ok(folder.into()))?;
-    let encoder = Encoder::open(&folder)?;
-    model.map_or(Ok(()), |manifest| manifest.check(&encoder)).map(|()| encoder)
+    Ok(Encoder::open(&folder, adapters, precision)?)
 }

@@ -9,6 +9,14 @@ use birole_views::Sentence;
 use super::{language, spellings};
 use crate::Error;
 
+/// The layers that the views or the aligner read.
+pub(crate) const DEPTHS: [usize; 4] = [5, 6, 7, 8];
+
+/// Where a layer stands among [`DEPTHS`].
+pub(crate) fn place(depth: usize) -> usize {
+    DEPTHS.iter().position(|&other| other == depth).expect("every layer that is read is listed")
+}
+
 /// One side's words, with their vectors if the encoder was run.
 pub(crate) struct Encoded {
     lang: String,
@@ -31,6 +39,11 @@ impl Encoded {
     }
 }
 
+/// The side as one sentence, as a corpus has it.
+pub(crate) fn whole(side: &Side) -> Vec<TokenRange> {
+    vec![TokenRange::new(0, side.tokens.len())]
+}
+
 /// The side's sentences. No cut falls inside a given predicate.
 pub(crate) fn sentences(side: &Side) -> Vec<TokenRange> {
     let mut sentences = birole_tokens::sentences(&side.tokens);
@@ -50,15 +63,10 @@ pub(crate) fn encode(
     sides: &[&Side],
     cut: fn(&Side) -> Vec<TokenRange>,
 ) -> Result<Vec<Encoded>, Error> {
-    let mut depths = [&birole_views::LAYERS[..], &birole_align::LAYERS].concat();
-    depths.sort_unstable();
-    depths.dedup();
-    let place = |depth| depths.partition_point(|&other| other < depth);
-
     let spelt = sides.iter().map(|side| (language(side), spellings(side), cut(side)));
     let spelt: Vec<_> = spelt.collect();
     let inputs = spelt.iter().flat_map(|(_, words, ranges)| ranges.iter().map(|range| &words[range.indices()]));
-    let mut encodings = encoder.encode(&inputs.collect::<Vec<_>>(), &depths)?.into_iter();
+    let mut encodings = encoder.encode(&inputs.collect::<Vec<_>>(), &DEPTHS)?.into_iter();
 
     let encoded = spelt.into_iter().map(|(lang, words, ranges)| {
         let (mut word_of, mut sentences) = (Vec::new(), Vec::new());

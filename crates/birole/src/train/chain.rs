@@ -3,22 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use birole_align::WordAligner;
+use birole_encoder::{Adapters, Encoder};
 use birole_formats::InputFormat;
 use birole_record::Side;
 use birole_tokens::Tokenizer;
+use birole_views::Sentence;
 
 use super::{
     STARTS,
+    bitext,
     cases::Trial,
-    checkpoints::Checkpoints,
+    checkpoints::{Checkpoints, key},
     corpora::{Corpora, Corpus},
-    labellers::{Item, Syllabus},
+    labellers::{Item, Syllabus, teaches_parser},
     mixes,
     vectors::encode_corpus,
 };
 use crate::{
-    Error,
-    model::{Manifest, Model, open_encoder},
+    Error, Precision,
+    model::{Manifest, Model, file, open_encoder},
     pipeline::{encode::Encoded, language, trees::grammar},
 };
 
@@ -28,19 +31,25 @@ use crate::{
 pub struct Training {
     /// The encoder's folder, in place of the model hub's copy.
     pub encoder: Option<PathBuf>,
+    /// The numbers that the encoder multiplies in.
+    pub precision: Precision,
     /// The format of the corpora that are named as files, where their extension does not say.
     pub format: Option<InputFormat>,
     /// PropBank frame files, as a folder or a `.tar.gz`.
     pub frames: Option<PathBuf>,
+    /// Files of translations without labels, beside those among the corpora.
+    pub bitext: Vec<PathBuf>,
     /// How many times the labeller goes over the monolingual corpora.
     pub epochs: usize,
+    /// How many times it does so while the encoder is tuned with it, in place of the last two thirds of `epochs`.
+    pub encoder_epochs: usize,
     /// How many random starts tuning makes.
     pub starts: usize,
 }
 
 impl Default for Training {
     fn default() -> Self {
-        Self { encoder: None, format: None, frames: None, epochs: 10, starts: STARTS }
+        Self { encoder: None, precision: Precision::default(), format: None, frames: None, bitext: Vec::new(), epochs: 10, encoder_epochs: 8, starts: STARTS }
     }
 }
 
@@ -50,9 +59,8 @@ impl Training {
     ///
     /// Checkpoints go to `output/checkpoints`, and the same call goes on from them.
     pub fn run(&self, corpora: &[PathBuf], output: &Path) -> Result<(), Error> {
-        let Corpora { monolingual, parallel, lexicon } = Corpora::open(corpora, self.format, self.frames.as_deref())?;
-        let checkpoints = Checkpoints::of(output)?;
-        let encoder = open_encoder(self.encoder.as_deref(), None)?;
+        let Corpora { monolingual, parallel, lexicon, mut bitext } = Corpora::open(corpora, self.format, self.frames.as_deref())?;
+        let checkpoints = &Checkpoints::of(output)?;
         let built_in = |part: &str, lacking: &str| {
             eprintln!("Keeping the built-in {part}, since the corpora have no {lacking}");
             Model::open(None)
@@ -72,33 +80,44 @@ impl Training {
                 built_in("tokenizer", "pairs in natural Chinese and English text")?.tokenizer
             };
 
-        let all = || monolingual.iter().chain([&parallel]);
-        let vectors: Vec<_> =
-            all().map(|corpus| encode_corpus(corpus, &encoder, &checkpoints)).collect::<Result<_, _>>()?;
-        let items: Vec<Item<'_>> =
-            all().zip(&vectors).flat_map(|(corpus, vectors)| Item::all(corpus, vectors)).collect();
-        let has_trees = |lang| {
-            single.iter().chain(&paired).zip(&items).any(|(side, item)| grammar(side) == lang && item.teaches_parser())
-        };
-        let mut parser = None;
+        bitext.extend(self.bitext.iter().map(|path| (path.clone(), None)));
+        let bitext = bitext::read(&bitext, &tokenizer)?;
+
+        let has_trees = |lang| single.iter().chain(&paired).any(|side| grammar(side) == lang && teaches_parser(side));
+        let has_trees = ["zh", "en"].into_iter().all(has_trees);
         let linked =
             parallel.records.iter().flat_map(|record| record.pairs.iter().flatten()).any(|pair| !pair.links.is_empty());
-        if !["zh", "en"].into_iter().all(has_trees) {
-            parser = Some(built_in("parser", "trees in both languages")?.for_encoder(&encoder)?.labellers.parser);
-        }
-        let borrowed = (!linked)
-            .then(|| built_in("link models and weights", "linked pairs")?.for_encoder(&encoder))
-            .transpose()?;
-        let (epochs, checkpoints) = (self.epochs, &checkpoints);
-        let syllabus = Syllabus {
-            items,
-            monolingual: single.len(),
-            lexicon: &lexicon,
-            epochs,
-            checkpoints,
-            encoder: encoder.checksum(),
+        let parser = (!has_trees).then(|| built_in("parser and tuned encoder", "trees in both languages")).transpose()?;
+        let borrowed = (!linked).then(|| built_in("link models, weights and tuned encoder", "linked pairs")).transpose()?;
+
+        let all = Vec::from_iter(monolingual.iter().chain([&parallel]));
+        let encode = |encoder: &Encoder, fingerprint| -> Result<Vec<Vec<Sentence>>, Error> {
+            all.iter().map(|corpus| encode_corpus(corpus, encoder, fingerprint, checkpoints)).collect()
         };
-        let labellers = syllabus.train(parser)?;
+        let (lexicon, monolingual) = (&lexicon, single.len());
+        let open = |adapters: &Adapters| open_encoder(self.encoder.as_deref(), adapters, self.precision);
+        // What is borrowed reads the built-in model's vectors.
+        let (adapters, encoder, base) = if let Some(model) = parser.as_ref().or(borrowed.as_ref()) {
+            (model.adapters.clone(), model.open_encoder(self.encoder.as_deref(), self.precision)?, None)
+        } else if self.encoder_epochs == 0 || single.is_empty() {
+            (Adapters::default(), open(&Adapters::default())?, None)
+        } else {
+            let published = open(&Adapters::default())?;
+            let (encoder, epochs) = (published.checksum(), self.epochs.div_ceil(3));
+            let vectors = encode(&published, encoder)?;
+            let syllabus = Syllabus { items: items(&all, &vectors), monolingual, lexicon, epochs, checkpoints, encoder };
+            let (adapters, base) = syllabus.adapt(&published, &bitext, self.encoder_epochs)?;
+            // All that follows must see the adapters at the precision that they are stored in.
+            let adapters = file::unwrap(&file::wrap(&adapters)).map_err(|problem| Error::model(output, problem))?;
+            let encoder = open(&adapters)?;
+            (adapters, encoder, Some(base))
+        };
+        let fingerprint = key(&(encoder.checksum(), file::wrap(&adapters)));
+        let vectors = encode(&encoder, fingerprint)?;
+        let (items, epochs) = (items(&all, &vectors), self.epochs);
+        let syllabus = Syllabus { items, monolingual, lexicon, epochs, checkpoints, encoder: fingerprint };
+        let span = syllabus.span(base.map_or_else(|| syllabus.base(), Ok)?)?;
+        let labellers = syllabus.train(span, parser.map(|model| model.labellers.parser))?;
 
         if let Some(borrowed) = borrowed {
             return Model { tokenizer, labellers: labellers.whole, ..borrowed }.save(output);
@@ -107,8 +126,12 @@ impl Training {
         let trial = Trial::new(parallel.records.clone(), &manifest, &encoder, &labellers.without, mixes::TREES)?;
         let aligner = WordAligner::fit(trial.encoded.iter().flatten().map(Encoded::subwords));
         let links = mixes::fit(&trial, &mut manifest, &aligner, self.starts, checkpoints)?;
-        Model { manifest, tokenizer, labellers: labellers.whole, aligner, links }.save(output)
+        Model { manifest, tokenizer, adapters, labellers: labellers.whole, aligner, links }.save(output)
     }
+}
+
+fn items<'a>(corpora: &[&'a Corpus], vectors: &'a [Vec<Sentence>]) -> Vec<Item<'a>> {
+    corpora.iter().zip(vectors).flat_map(|(corpus, vectors)| Item::all(corpus, vectors)).collect()
 }
 
 /// Whether the text is as people write it, and not its tokens with spaces between.

@@ -1,7 +1,7 @@
 //! Finds and reads the corpora to train on.
 //!
 //! A corpus is a labelled file. A folder of corpora has a subfolder for each, with `train.jsonl` or `train.gold_conll`,
-//! and may hold PropBank's frame files. Beside a corpus, a `.conllu` of the same name (for pairs, `.LANG.conllu`) gives
+//! and may hold PropBank's frame files and a subfolder `bitext`. Beside a corpus, a `.conllu` of the same name (for pairs, `.LANG.conllu`) gives
 //! its sentences' natural text, tags and dependencies.
 
 use std::{
@@ -14,6 +14,7 @@ use birole_formats::{Entry, InputFormat, ReadOptions};
 use birole_record::{Lexicon, Record, Side, Span};
 use birole_views::{Predicates, is_verb};
 
+use super::bitext;
 use crate::{Error, pipeline::language};
 
 pub(super) struct Corpus {
@@ -34,18 +35,21 @@ pub(super) struct Corpora {
     /// All the corpora of pairs, as one.
     pub(super) parallel: Corpus,
     pub(super) lexicon: Option<Lexicon>,
+    pub(super) bitext: Vec<bitext::Files>,
 }
 
 impl Corpora {
     pub(super) fn open(paths: &[PathBuf], format: Option<InputFormat>, frames: Option<&Path>) -> Result<Self, Error> {
-        let (mut files, mut frames) = (Vec::new(), frames.map(PathBuf::from));
+        let (mut files, mut bitext, mut frames) = (Vec::new(), Vec::new(), frames.map(PathBuf::from));
         for path in paths {
             if !path.is_dir() {
                 files.push((path.clone(), format));
                 continue;
             }
-            let entries = std::fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-            let entries: BTreeSet<PathBuf> = entries.map_err(Error::io(path))?;
+            let entries = list(path)?;
+            if let Some(folder) = entries.get(&path.join("bitext")) {
+                bitext.extend(bitext::among(list(folder)?.iter().map(PathBuf::as_path)));
+            }
             let corpus = |folder: &PathBuf| {
                 ["train.jsonl", "train.gold_conll"].map(|name| folder.join(name)).into_iter().find(|file| file.exists())
             };
@@ -81,8 +85,13 @@ impl Corpora {
             eprintln!("Leaving out {} files, the first being {first}", unlabelled.len());
         }
         let lexicon = frames.map(|path| birole_formats::read_frame_files(&path)).transpose()?;
-        Ok(Self { monolingual, parallel: corpus("the pairs".into(), pairs), lexicon })
+        Ok(Self { monolingual, parallel: corpus("the pairs".into(), pairs), lexicon, bitext })
     }
+}
+
+fn list(folder: &Path) -> Result<BTreeSet<PathBuf>, Error> {
+    let entries = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    entries.map_err(Error::io(folder))
 }
 
 fn file_name(path: &Path) -> Cow<'_, str> {

@@ -1,13 +1,15 @@
 //! Trains all that proposes candidates: the `span` view, the parser, and on its trees the tree views.
 
 use birole_decode::RoleFrequencies;
-use birole_record::{Lexicon, Side, Tree};
+use birole_encoder::{Adapters, Encoder};
+use birole_record::{Lexicon, Record, Side, Tree};
 use birole_syntax::{Convention, Parser, Sentence, to_ud2};
 use birole_views::{Example, Predicates, SpanLabeller, TreeExample, TreeLabellers};
 use rayon::prelude::*;
 
 use super::{
     FOLDS,
+    adapting::Adapting,
     checkpoints::{Checkpoints, key},
     corpora::Corpus,
     fold_of,
@@ -43,11 +45,12 @@ impl<'a> Item<'a> {
         })
     }
 
-    /// Whether it has a tree of a kind that the parser gives in its language.
-    pub(super) fn teaches_parser(&self) -> bool {
-        let english = trees::grammar(self.side) == "en";
-        trees::given(self.side).iter().any(|tree| english || matches!(tree, Tree::Dependencies { .. }))
-    }
+}
+
+/// Whether it has a tree of a kind that the parser gives in its language.
+pub(super) fn teaches_parser(side: &Side) -> bool {
+    let english = trees::grammar(side) == "en";
+    trees::given(side).iter().any(|tree| english || matches!(tree, Tree::Dependencies { .. }))
 }
 
 pub(super) struct Syllabus<'a> {
@@ -57,16 +60,41 @@ pub(super) struct Syllabus<'a> {
     pub(super) lexicon: &'a Lexicon,
     pub(super) epochs: usize,
     pub(super) checkpoints: &'a Checkpoints,
-    /// The encoder's checksum.
+    /// A checksum of the encoder with its adapters.
     pub(super) encoder: u32,
 }
 
-impl Syllabus<'_> {
-    /// With `parser`, none is trained.
-    pub(super) fn train(&self, parser: Option<Parser>) -> Result<Folded<Labellers>, Error> {
-        let sides: Vec<&Side> = self.items.iter().map(|item| item.side).collect();
-        let inputs = key(&(self.encoder, self.lexicon, &sides));
-        let span = self.span(inputs)?;
+impl<'a> Syllabus<'a> {
+    fn inputs(&self) -> u32 {
+        key(&(self.encoder, self.lexicon, Vec::from_iter(self.items.iter().map(|item| item.side))))
+    }
+
+    /// The `span` view after its long phase.
+    pub(super) fn base(&self) -> Result<SpanLabeller, Error> {
+        let phases = self.span_phases();
+        phases.base(SpanLabeller::new(&phases.examples, self.lexicon.clone()))
+    }
+
+    /// The same, with the encoder then tuned along with it. The vectors must be those of `encoder`, as published.
+    pub(super) fn adapt(
+        &self,
+        encoder: &Encoder,
+        bitext: &[Record],
+        epochs: usize,
+    ) -> Result<(Adapters, SpanLabeller), Error> {
+        let Phases { examples, monolingual, checkpoints, inputs, .. } = self.span_phases();
+        let (examples, inputs) = (&examples[..monolingual], key(&(inputs, self.epochs)));
+        Adapting { encoder, examples, bitext, epochs, checkpoints, inputs }.train(self.base()?)
+    }
+
+    /// The `span` view after its short phase too.
+    pub(super) fn span(&self, base: SpanLabeller) -> Result<Folded<SpanLabeller>, Error> {
+        self.span_phases().folded(base)
+    }
+
+    /// Trains the rest. With `parser`, none is trained.
+    pub(super) fn train(&self, span: Folded<SpanLabeller>, parser: Option<Parser>) -> Result<Folded<Labellers>, Error> {
+        let (sides, inputs) = (Vec::from_iter(self.items.iter().map(|item| item.side)), self.inputs());
         let parser = match parser {
             Some(parser) => Folded { without: vec![parser.clone(); span.without.len()], whole: parser },
             None => self.parser(inputs)?,
@@ -79,16 +107,15 @@ impl Syllabus<'_> {
         Ok(Folded { whole: join(((span.whole, parser.whole), trees.whole)), without })
     }
 
-    fn span(&self, inputs: u32) -> Result<Folded<SpanLabeller>, Error> {
+    fn span_phases(&self) -> Phases<'a, SpanLabeller> {
         let Self { monolingual, epochs, checkpoints, .. } = *self;
         let examples = Vec::from_iter(self.items.iter().map(|&Item { sentence, side, marked, .. }| Example {
             sentence,
             side,
             marked,
         }));
-        let untrained = SpanLabeller::new(&examples, self.lexicon.clone());
+        let inputs = self.inputs();
         Phases { name: "labeller", examples, monolingual, epochs, finish: SPAN_FINISH, checkpoints, inputs }
-            .train(untrained)
     }
 
     fn parser(&self, inputs: u32) -> Result<Folded<Parser>, Error> {
@@ -101,8 +128,8 @@ impl Syllabus<'_> {
         let examples: Vec<_> = examples.collect();
         // Every word teaches the parser, so it needs fewer epochs than the labeller.
         let (untrained, epochs) = (Parser::new(&examples), (self.epochs * 3).div_ceil(5));
-        Phases { name: "parser", examples, monolingual, epochs, finish: PARSER_FINISH, checkpoints, inputs }
-            .train(untrained)
+        let phases = Phases { name: "parser", examples, monolingual, epochs, finish: PARSER_FINISH, checkpoints, inputs };
+        phases.folded(phases.base(untrained)?)
     }
 
     fn tree_views(&self, parser: &Folded<Parser>, inputs: u32) -> Result<Folded<TreeLabellers>, Error> {

@@ -1,5 +1,7 @@
 //! Fitting a model, and tuning its decoder.
 
+mod adapting;
+mod bitext;
 mod cases;
 mod chain;
 mod checkpoints;

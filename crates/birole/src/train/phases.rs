@@ -48,8 +48,13 @@ pub(super) struct Phases<'a, L: Learner> {
 }
 
 impl<L: Learner + Serialize + DeserializeOwned> Phases<'_, L> {
-    pub(super) fn train(&self, untrained: L) -> Result<Folded<L>, Error> {
-        let base = self.run("", untrained, vec![(0..self.monolingual).collect(); self.epochs], BASE_RATE)?;
+    /// The long phase.
+    pub(super) fn base(&self, untrained: L) -> Result<L, Error> {
+        self.run("", untrained, vec![(0..self.monolingual).collect(); self.epochs], BASE_RATE)
+    }
+
+    /// The short phase.
+    pub(super) fn folded(&self, base: L) -> Result<Folded<L>, Error> {
         if self.examples.len() == self.monolingual {
             return Ok(Folded { whole: base, without: Vec::new() });
         }
@@ -78,21 +83,34 @@ impl<L: Learner + Serialize + DeserializeOwned> Phases<'_, L> {
     }
 
     fn run(&self, stage: &str, start: L, epochs: Vec<Vec<usize>>, rate: f32) -> Result<L, Error> {
-        let name = format!("{}{stage}", self.name);
-        let (file, key) = (name.replace(' ', "-"), key(&(self.inputs, self.epochs, &epochs, rate)));
-        let course = Course::new(&start, &self.examples, epochs, rate);
-        let mut trainer = self.checkpoints.load(&file, key).unwrap_or_else(|| Trainer::new(start));
-        let progress = Progress::new(format!("Training the {name}"), trainer.done(), Some(course.steps()));
-        let (mut saved, mut mean_loss) = (Instant::now(), None);
-        while let Some(loss) = trainer.step(&course) {
-            let mean = mean_loss.insert(mean_loss.map_or(loss, |mean: f32| 0.99 * mean + 0.01 * loss));
-            progress.note(format!("(loss {mean:.3})"));
-            progress.advance(1);
-            if saved.elapsed() > CHECKPOINT_INTERVAL || trainer.done() == course.steps() {
-                self.checkpoints.save(&file, key, &trainer)?;
-                saved = Instant::now();
-            }
-        }
-        Ok(trainer.finish())
+        let (name, inputs) = (format!("{}{stage}", self.name), (self.inputs, self.epochs));
+        run(&name, start, &self.examples, epochs, rate, self.checkpoints, inputs)
     }
+}
+
+/// Trains with progress and checkpoints. Each epoch lists indices into `examples`; `inputs` stands for those and `start`.
+pub(super) fn run<L: Learner + Serialize + DeserializeOwned>(
+    name: &str,
+    start: L,
+    examples: &[L::Example<'_>],
+    epochs: Vec<Vec<usize>>,
+    rate: f32,
+    checkpoints: &Checkpoints,
+    inputs: (u32, usize),
+) -> Result<L, Error> {
+    let (file, key) = (name.replace(' ', "-"), key(&(inputs.0, inputs.1, &epochs, rate)));
+    let course = Course::new(&start, examples, epochs, rate);
+    let mut trainer = checkpoints.load(&file, key).unwrap_or_else(|| Trainer::new(start));
+    let progress = Progress::new(format!("Training the {name}"), trainer.done(), Some(course.steps()));
+    let (mut saved, mut mean_loss) = (Instant::now(), None);
+    while let Some(loss) = trainer.step(&course) {
+        let mean = mean_loss.insert(mean_loss.map_or(loss, |mean: f32| 0.99 * mean + 0.01 * loss));
+        progress.note(format!("(loss {mean:.3})"));
+        progress.advance(1);
+        if saved.elapsed() > CHECKPOINT_INTERVAL || trainer.done() == course.steps() {
+            checkpoints.save(&file, key, &trainer)?;
+            saved = Instant::now();
+        }
+    }
+    Ok(trainer.finish())
 }

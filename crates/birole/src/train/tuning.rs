@@ -12,8 +12,8 @@ use super::{
     weights::Tuner,
 };
 use crate::{
-    Constraints, Error, Inference, Mix,
-    model::{Model, Setting, open_encoder},
+    Constraints, Error, Inference, Mix, Precision,
+    model::{Model, Setting},
 };
 
 /// The settings of a tuning run. Start from the default and set the fields that should differ.
@@ -24,6 +24,8 @@ pub struct Tuning {
     pub model: Option<PathBuf>,
     /// The encoder's folder, in place of the model hub's copy.
     pub encoder: Option<PathBuf>,
+    /// The numbers that the encoder multiplies in.
+    pub precision: Precision,
     /// The gold's format, where its extension does not say.
     pub format: Option<InputFormat>,
     /// The mix to tune.
@@ -39,7 +41,7 @@ pub struct Tuning {
 impl Default for Tuning {
     fn default() -> Self {
         let (mix, constraints) = (Mix::default(), Constraints::default());
-        Self { model: None, encoder: None, format: None, mix, inference: None, constraints, starts: STARTS }
+        Self { model: None, encoder: None, precision: Precision::default(), format: None, mix, inference: None, constraints, starts: STARTS }
     }
 }
 
@@ -62,7 +64,7 @@ impl Tuning {
         }
         let mut model = Model::open(self.model.as_deref())?;
         let checkpoints = Checkpoints::of(output)?;
-        let encoder = open_encoder(self.encoder.as_deref(), Some(&model.manifest))?;
+        let encoder = model.open_encoder(self.encoder.as_deref(), self.precision)?;
         let trees = if self.mix.reads_trees() { self.mix.trees } else { 0 };
         let trial = Trial::new(records, &model.manifest, &encoder, std::slice::from_ref(&model.labellers), trees)?;
         let cases = trial.cases(&self.mix, &model.manifest, &model.aligner);

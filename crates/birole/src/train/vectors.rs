@@ -1,7 +1,7 @@
-//! Runs the encoder over a corpus once. It is frozen, so an epoch then costs only the labeller.
+//! Runs the encoder over a corpus once. While it does not learn, an epoch then costs only the labeller.
 
 use birole_encoder::Encoder;
-use birole_record::{Side, TokenRange};
+use birole_record::Side;
 use birole_views::{LAYERS, Sentence};
 use half::f16;
 
@@ -11,16 +11,17 @@ use super::{
 };
 use crate::{
     Error, Progress,
-    pipeline::{encode::encode, language, spellings},
+    pipeline::{encode::{encode, whole}, language, spellings},
 };
 
 /// How many sentences one checkpoint holds.
 const CHUNK: usize = 500;
 
-/// One sentence for each of the corpus's sides.
+/// One sentence for each of the corpus's sides. `fingerprint` is a checksum of the encoder with its adapters.
 pub(super) fn encode_corpus(
     corpus: &Corpus,
     encoder: &Encoder,
+    fingerprint: u32,
     checkpoints: &Checkpoints,
 ) -> Result<Vec<Sentence>, Error> {
     let sides: Vec<&Side> = corpus.sides().collect();
@@ -28,9 +29,9 @@ pub(super) fn encode_corpus(
     let mut sentences = Vec::new();
     for sides in sides.chunks(CHUNK) {
         let words: Vec<_> = sides.iter().map(|side| spellings(side)).collect();
-        let key = key(&(&words, encoder.checksum(), LAYERS));
+        let key = key(&(&words, fingerprint, LAYERS));
         let vectors: Vec<Vec<f16>> = checkpoints.get(&format!("vectors-{key:08x}"), key, || {
-            let encoded = encode(encoder, sides, |side| vec![TokenRange::new(0, side.tokens.len())])?;
+            let encoded = encode(encoder, sides, whole)?;
             Ok(encoded
                 .iter()
                 .flat_map(|side| &side.sentences)

@@ -20,6 +20,7 @@ mod phrases;
 mod props;
 mod respelt;
 mod text;
+mod tmx;
 mod toolkit;
 mod tree_checks;
 mod trees;
@@ -50,6 +51,8 @@ pub struct ReadOptions {
     pub format: Option<InputFormat>,
     /// Whether spaces part the tokens of text that comes without tokens.
     pub tokenized: bool,
+    /// The source's language and the target's, for a file that may hold more.
+    pub langs: Vec<String>,
 }
 
 /// A record and where it was read.
@@ -204,8 +207,8 @@ enum Holds {
 
 fn open(path: &Path, options: &ReadOptions, holds: Holds) -> Result<Records, Error> {
     let format = options.format.map_or_else(|| InputFormat::from_path(path), Ok)?;
-    if format == InputFormat::Tsv && holds == Holds::OneSide {
-        let problem = "a TSV file holds both languages; give it alone, or use --from lines if it holds one";
+    if matches!(format, InputFormat::Tsv | InputFormat::Tmx) && holds == Holds::OneSide {
+        let problem = "such a file holds both languages; give it alone, or use --from lines if it holds one";
         return Err(Error::Unusable { file: text::name(path), problem });
     }
     let parse = |lines| parse(lines, format, options, holds);
@@ -227,6 +230,7 @@ fn parse(lines: Lines, format: InputFormat, options: &ReadOptions, holds: Holds)
     Ok(match format {
         InputFormat::Lines => lines::entries(lines, side, holds, options.format.is_none())?,
         InputFormat::Tsv => tsv::entries(lines, side)?,
+        InputFormat::Tmx => tmx::entries(lines, side, &options.langs),
         InputFormat::Jsonl | InputFormat::AllenNlp | InputFormat::HanLp | InputFormat::Ltp => {
             json::entries(lines, format, side)
         }

@@ -26,7 +26,7 @@ impl Line {
 
 /// The lines of UTF-8 text, or of UTF-16 with a byte-order mark. A failed read ends them.
 pub(super) struct Lines {
-    bytes: Option<io::Split<Box<dyn BufRead + Send>>>,
+    bytes: Option<Box<dyn BufRead + Send>>,
     place: Place,
 }
 
@@ -38,8 +38,12 @@ impl Lines {
     pub fn new(path: &Path, bytes: impl Read + Send + 'static) -> Self {
         // UTF-8 passes through unchecked, so that a bad byte is reported with its line and not replaced.
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        let buffered: Box<dyn BufRead + Send> = Box::new(BufReader::new(decoded));
-        Self { bytes: Some(buffered.split(b'\n')), place: Place { file: name(path).into(), line: 0 } }
+        Self { bytes: Some(Box::new(BufReader::new(decoded))), place: Place { file: name(path).into(), line: 0 } }
+    }
+
+    /// What is left, as UTF-8, for a format whose lines mean nothing.
+    pub fn into_bytes(self) -> (Box<dyn BufRead + Send>, Place) {
+        (self.bytes.unwrap_or_else(|| Box::new(io::empty())), self.place)
     }
 
     /// The first readable line that is not blank, which shows the file's layout, and then all the lines.
@@ -78,7 +82,7 @@ impl Iterator for Lines {
     type Item = Result<Line, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut bytes = match self.bytes.as_mut()?.next() {
+        let mut bytes = match self.bytes.as_mut()?.split(b'\n').next() {
             Some(Ok(bytes)) => bytes,
             end => {
                 self.bytes = None;

@@ -108,6 +108,16 @@ impl Learner for SpanLabeller {
     }
 }
 
+impl SpanLabeller {
+    /// As [`Learner::examine`], on `vectors` that are being learnt: a row for each word of each lesson.
+    pub fn examine_vectors(&self, tape: &mut Tape<'_>, vectors: Var, lessons: &[&Lesson<'_>]) {
+        let vectors = self.network.standardiser.apply(tape, vectors);
+        let trunk = self.network.read_vectors(tape, vectors, &Vec::from_iter(lessons.iter().map(|it| it.sentence)));
+        examine_words(self, tape, trunk, lessons);
+        examine_frames(self, tape, trunk, lessons);
+    }
+}
+
 fn examine_words(
     SpanLabeller { network, .. }: &SpanLabeller,
     tape: &mut Tape<'_>,

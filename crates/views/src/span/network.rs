@@ -75,7 +75,7 @@ pub(super) struct Answers {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Network {
-    standardiser: Standardiser,
+    pub(super) standardiser: Standardiser,
     input: Linear,
     trunk: Stack,
     pub(super) predicates: Linear,
@@ -123,6 +123,11 @@ impl Network {
     /// The trunk's states: a row for each word of each sentence.
     pub(super) fn read(&self, tape: &mut Tape<'_>, sentences: &[&Sentence]) -> Var {
         let vectors = tape.input(self.standardiser.rows(sentences));
+        self.read_vectors(tape, vectors, sentences)
+    }
+
+    /// The same from standardised `vectors`, in place of the sentences' own.
+    pub(super) fn read_vectors(&self, tape: &mut Tape<'_>, vectors: Var, sentences: &[&Sentence]) -> Var {
         let vectors = tape.dropout(vectors, DROPOUT);
         let input = self.input.apply(tape, vectors);
         self.trunk.apply(

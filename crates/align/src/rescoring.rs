@@ -1,0 +1,127 @@
+//! Turns candidates' scores into honest probabilities, on their own or in the light of the translation.
+//!
+//! A network is too sure of itself on new text. And the paper's decoder hears only a candidate's best link, whereas
+//! all the other side's candidates say something about it, and about its rivals.
+
+use birole_learn::Logistic;
+use birole_record::Candidate;
+use serde::{Deserialize, Serialize};
+
+use crate::LinkFeatures;
+
+const PENALTY: f32 = 0.5;
+
+/// What is known of one candidate.
+#[derive(Clone, Debug)]
+pub struct Evidence(Vec<f32>);
+
+fn log_odds(probability: f32) -> f32 {
+    ((probability + 1e-3) / (1.0 - probability.min(1.0) + 1e-3)).ln()
+}
+
+impl Evidence {
+    /// Of each of one predicate's candidates, from its own side alone. `side` is 0 for the source and 1 for the target.
+    pub fn alone(candidates: &[Candidate], side: usize) -> Vec<Self> {
+        let evidence = candidates.iter().map(|Candidate { role, score, .. }| {
+            let (odds, sign) = (log_odds(*score), side as f32 - 0.5);
+            Self(vec![1.0, odds, score - 0.5, sign, sign * odds, f32::from(role.core().is_some()) - 0.5])
+        });
+        evidence.collect()
+    }
+
+    /// The same with what the other side says. `links` and their `scores` are source-major.
+    pub fn together(sides: [&[Candidate]; 2], side: usize, links: &[LinkFeatures], scores: &[f32]) -> Vec<Self> {
+        let (ours, theirs) = (sides[side], sides[1 - side]);
+        let at = |own, other| if side == 0 { own * theirs.len() + other } else { other * ours.len() + own };
+        // How likely it is to have a link, and how much of the other side's belief lies on its words.
+        let backing = Vec::from_iter((0..ours.len()).map(|own| {
+            let (mut linked, mut covered, mut agreed, mut role) = (0.0_f32, 0.0, 0.0, 0.0);
+            for (other, Candidate { score, role: other_role, .. }) in theirs.iter().enumerate() {
+                let (fit, same) = (links[at(own, other)].fit(), f32::from(*other_role == ours[own].role));
+                linked += scores[at(own, other)];
+                covered += score * fit * fit;
+                agreed += score * fit * same;
+                role += score * same;
+            }
+            [linked.min(0.99), covered, agreed, f32::min(role, 1.0)]
+        }));
+        let mut evidence = Self::alone(ours, side);
+        for (own, Self(values)) in evidence.iter_mut().enumerate() {
+            let Candidate { role, tokens, score } = &ours[own];
+            let excludes = |it: &Candidate| it.tokens.overlaps(*tokens) || (role.core().is_some() && it.role == *role);
+            let rivals = Vec::from_iter((0..ours.len()).filter(|&rival| rival != own && excludes(&ours[rival])));
+            let weight: f32 = rivals.iter().map(|&rival| ours[rival].score).sum();
+            // A contest among rivals is won by the difference in their backing.
+            let lead = |kind: usize| {
+                let theirs: f32 = rivals.iter().map(|&rival| ours[rival].score * backing[rival][kind]).sum();
+                (backing[own][kind] * weight - theirs) / weight.max(1.0 - score).max(1e-3)
+            };
+            let rivals_linked: f32 = rivals.iter().map(|&rival| backing[rival][0]).sum();
+            values.extend(backing[own].map(|value| value - 0.5));
+            values.extend([log_odds(backing[own][0]) - log_odds(*score), rivals_linked.min(1.0) - weight.min(1.0)]);
+            values.extend([lead(1), lead(2), lead(3)]);
+        }
+        evidence
+    }
+}
+
+/// Gives the probability that a candidate is right, from one kind of [`Evidence`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rescorer(Logistic);
+
+impl Rescorer {
+    /// Fits it to candidates, each with whether it is right. Without any there is none.
+    pub fn fit(examples: impl Iterator<Item = (Evidence, bool)>) -> Option<Self> {
+        let rows = Vec::from_iter(examples.map(|(evidence, right)| (row(&evidence), right)));
+        Some(Self(Logistic::fit(&rows, &vec![PENALTY; rows.first()?.0.len()])))
+    }
+
+    /// The new score of each candidate. Those of one span add up to 1 at most.
+    pub fn scores(&self, candidates: &[Candidate], evidence: &[Evidence]) -> Vec<f32> {
+        let scores = Vec::from_iter(evidence.iter().map(|evidence| self.0.probability(&row(evidence))));
+        let scored = || candidates.iter().zip(&scores);
+        let total = |span| scored().filter(|(it, _)| it.tokens == span).map(|(_, score)| score).sum::<f32>();
+        scored().map(|(candidate, score)| score / total(candidate.tokens).max(1.0)).collect()
+    }
+}
+
+fn row(Evidence(values): &Evidence) -> Vec<(usize, f32)> {
+    values.iter().copied().enumerate().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use birole_record::TokenRange;
+
+    use super::*;
+    use crate::{Alignment, Proposal};
+
+    fn candidate(role: &str, end: usize, score: f32) -> Candidate {
+        Candidate { role: role.parse().unwrap(), tokens: TokenRange::new(0, end), score }
+    }
+
+    #[test]
+    fn a_score_that_is_too_sure_comes_down_to_how_often_it_is_right() {
+        let sure = [candidate("A0", 1, 0.99)];
+        let examples = (0..400).map(|nth| (Evidence::alone(&sure, 0).remove(0), nth % 4 > 0));
+        let rescorer = Rescorer::fit(examples).unwrap();
+        assert!((rescorer.scores(&sure, &Evidence::alone(&sure, 0))[0] - 0.75).abs() < 0.01);
+        let both = [candidate("A0", 1, 0.99), candidate("A1", 1, 0.99)];
+        assert_eq!(rescorer.scores(&both, &Evidence::alone(&both, 0)), [0.5, 0.5]);
+    }
+
+    #[test]
+    fn of_two_even_rivals_the_one_that_the_translation_agrees_with_wins() {
+        let ours = [candidate("A0", 1, 0.5), candidate("A1", 1, 0.5)];
+        let evidence = |role| {
+            let theirs = [candidate(role, 1, 0.9)];
+            let [source, target] = [&ours[..], &theirs]
+                .map(|candidates| Proposal { predicate: "", candidates, heads: &[None], vectors: None });
+            let links = LinkFeatures::all(source, target, &Alignment::from_links(&[(0, 0)], 1, 1).unwrap());
+            Evidence::together([&ours, &theirs], 0, &links, &[0.5, 0.5])
+        };
+        let examples = evidence("A0").into_iter().zip([true, false]).cycle().take(100);
+        let scores = Rescorer::fit(examples).unwrap().scores(&ours, &evidence("A1"));
+        assert!(scores[0] < 0.2 && scores[1] > 0.8, "{scores:?}");
+    }
+}

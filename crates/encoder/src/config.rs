@@ -1,0 +1,41 @@
+//! The encoder's sizes, from its `config.json`.
+
+use std::{num::NonZeroUsize, path::Path};
+
+use serde::Deserialize;
+
+use crate::{Error, layer::PRODUCTS};
+
+#[derive(Deserialize)]
+pub(crate) struct Config {
+    pub(crate) hidden_size: usize,
+    intermediate_size: usize,
+    pub(crate) num_attention_heads: NonZeroUsize,
+    pub(crate) layer_norm_eps: f32,
+    pub(crate) max_position_embeddings: usize,
+    pub(crate) vocab_size: usize,
+}
+
+impl Config {
+    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+        let text = std::fs::read_to_string(path).map_err(|error| Error::file(path, error))?;
+        let json: serde_json::Value = serde_json::from_str(&text).map_err(|error| Error::file(path, error))?;
+        if json["model_type"] != "xlm-roberta" {
+            let problem = format!("this is another encoder: its model_type is {}", json["model_type"]);
+            return Err(Error::file(path, problem));
+        }
+        let config = Self::deserialize(json).map_err(|error| Error::file(path, error))?;
+        let widths = config.num_attention_heads.get()..=1 << 16;
+        let sized = widths.contains(&config.hidden_size) && widths.contains(&config.intermediate_size);
+        if !sized || config.max_position_embeddings < 16 {
+            return Err(Error::file(path, "its sizes describe no usable encoder"));
+        }
+        Ok(config)
+    }
+
+    /// The inputs and outputs of each of a layer's products.
+    pub(crate) fn shapes(&self) -> [(usize, usize); PRODUCTS] {
+        let (width, inner) = (self.hidden_size, self.intermediate_size);
+        [(width, 3 * width), (width, width), (width, inner), (inner, width)]
+    }
+}
