@@ -2,6 +2,7 @@
 
 mod against;
 mod comparable;
+mod error_report;
 mod input;
 mod role_report;
 mod roles;
@@ -67,6 +68,9 @@ struct RoleArgs {
     /// Count every ARGM-x as one role
     #[arg(long)]
     merge_modifiers: bool,
+    /// Add where the F1 goes: kinds of mistake, confused roles, examples, the candidates' best F1, and calibration
+    #[arg(long)]
+    errors: bool,
 }
 
 #[derive(Debug, Default, PartialEq, clap::Args)]

@@ -21,13 +21,13 @@ pub fn count_arguments(gold: &[(Role, TokenRange)], system: &[(Role, TokenRange)
 /// An argument with all its pieces.
 pub(crate) struct Whole<'a, R> {
     /// The role that it is scored under.
-    name: &'a str,
+    pub name: &'a str,
     /// Its frame's pieces, from its own first one on.
     tail: &'a [(Role, R)],
 }
 
 impl<R> Whole<'_, R> {
-    fn pieces(&self) -> impl Iterator<Item = &R> {
+    pub fn pieces(&self) -> impl Iterator<Item = &R> {
         let (role, first) = &self.tail[0];
         let same_role = self.tail[1..].iter().filter(|(later, _)| base(later) == base(role));
         std::iter::once(first).chain(same_role.take_while(|(later, _)| continues(later)).map(|(_, range)| range))

@@ -173,10 +173,15 @@ impl Scorer {
         let kind = if frames.0.is_some() { Kind::FalseArgument } else { Kind::FalsePredicate };
         mistakes.extend(wrong.into_iter().map(|it| (kind, None, Some(it.quote))));
 
-        let text = |measured: &Measured, frame: Option<usize>| Some(measured.side.frames[frame?].predicate.text.clone());
+        let text =
+            |measured: &Measured, frame: Option<usize>| Some(measured.side.frames[frame?].predicate.text.clone());
         let predicate = text(&matching.gold, frames.0).or(text(&matching.system, frames.1)).unwrap_or_default();
-        diagnosis.mistakes.extend(mistakes.into_iter().map(|(kind, gold, system)| {
-            Mistake { kind, record: id.into(), predicate: predicate.clone(), gold, system }
+        diagnosis.mistakes.extend(mistakes.into_iter().map(|(kind, gold, system)| Mistake {
+            kind,
+            record: id.into(),
+            predicate: predicate.clone(),
+            gold,
+            system,
         }));
         diagnosis
     }
@@ -205,7 +210,11 @@ impl Scorer {
             .collect()
     }
 
-    fn calibration(&self, Matching { gold, system, .. }: &Matching, frames: (Option<usize>, Option<usize>)) -> Calibration {
+    fn calibration(
+        &self,
+        Matching { gold, system, .. }: &Matching,
+        frames: (Option<usize>, Option<usize>),
+    ) -> Calibration {
         let right = frames.0.map(|frame| pieces(gold, frame)).unwrap_or_default();
         let given = frames.1.into_iter().flat_map(|frame| &system.side.frames[frame].arguments);
         let judged = given.filter_map(|argument| {

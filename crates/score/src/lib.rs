@@ -14,7 +14,9 @@
 
 mod arguments;
 mod bootstrap;
+mod calibration;
 mod counts;
+mod errors;
 mod matching;
 mod pairs;
 mod scorer;
@@ -24,7 +26,9 @@ mod word_links;
 
 pub use arguments::count_arguments;
 pub use bootstrap::{Bootstrap, Difference};
+pub use calibration::Calibration;
 pub use counts::{Accuracy, Counts};
+pub use errors::{Diagnosis, Kind, Mistake, Quote};
 pub use scorer::{Pairing, Scorer};
 pub use scores::{Scores, SideScores};
 pub use trees::{Attachments, count_attachments, count_brackets};

@@ -41,9 +41,7 @@ impl Scorer {
         let matchings = self.matchings(gold, system, &blank);
         let mut scores = Scores::default();
         for (side, matching) in matchings.iter().enumerate() {
-            let system_paired = |frame| is_paired(system, side, frame);
-            let false_frames = (0..matching.gold_of.len())
-                .filter(|&frame| matching.gold_of[frame].is_none() && (self.paired.is_none() || system_paired(frame)));
+            let false_frames = self.false_frames(system, side, matching);
             scores.sides[side] = self.score_side(matching, &self.chosen(gold, system, side, matching), false_frames);
         }
         if let (Some(pairs), [source, target]) = (&gold.pairs, matchings.as_slice()) {
@@ -59,12 +57,23 @@ impl Scorer {
         matchings.iter().enumerate().map(|(side, matching)| self.chosen(gold, system, side, matching)).collect()
     }
 
-    fn matchings<'a>(&self, gold: &'a Record, system: &'a Record, blank: &'a Side) -> Vec<Matching<'a>> {
+    pub(crate) fn matchings<'a>(&self, gold: &'a Record, system: &'a Record, blank: &'a Side) -> Vec<Matching<'a>> {
         let answers = system.sides().filter(|_| system.error.is_none()).chain(std::iter::repeat(blank));
         gold.sides().zip(answers).map(|(gold, system)| Matching::new(gold, system, self.end_to_end)).collect()
     }
 
-    fn chosen(&self, gold: &Record, system: &Record, side: usize, matching: &Matching) -> Vec<usize> {
+    /// The system's frames that answer no gold one, as far as they are scored.
+    pub(crate) fn false_frames(
+        &self,
+        system: &Record,
+        side: usize,
+        matching: &Matching,
+    ) -> impl Iterator<Item = usize> {
+        let counts = move |frame| self.paired.is_none() || is_paired(system, side, frame);
+        (0..matching.gold_of.len()).filter(move |&frame| matching.gold_of[frame].is_none() && counts(frame))
+    }
+
+    pub(crate) fn chosen(&self, gold: &Record, system: &Record, side: usize, matching: &Matching) -> Vec<usize> {
         let counts = |&frame: &usize| match self.paired {
             None => true,
             Some(Pairing::Gold) => is_paired(gold, side, frame),
@@ -120,7 +129,7 @@ impl Scorer {
     }
 
     /// The role that `role` is scored under, if it is scored.
-    fn name<'a>(&self, role: &'a str) -> Option<&'a str> {
+    pub(crate) fn name<'a>(&self, role: &'a str) -> Option<&'a str> {
         let merged = role.find("ARGM-").map_or(role, |at| &role[..at + "ARGM".len()]);
         let listed = |roles: &Vec<Role>| roles.iter().any(|listed| [role, merged].contains(&listed.as_str()));
         (role == VERB || self.roles.as_ref().is_none_or(listed)).then_some(if self.merge_modifiers {
@@ -132,7 +141,7 @@ impl Scorer {
 }
 
 /// A frame's predicate and arguments, in text order.
-fn pieces(measured: &Measured, frame: usize) -> Vec<(Role, Extent)> {
+pub(crate) fn pieces(measured: &Measured, frame: usize) -> Vec<(Role, Extent)> {
     let frame = &measured.side.frames[frame];
     let mut pieces = vec![(VERB.parse().expect("V is a role"), measured.extent(&frame.predicate))];
     pieces.extend(frame.arguments.iter().map(|argument| (argument.role.clone(), measured.extent(&argument.span))));

@@ -170,3 +170,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn each_mistake_has_one_kind_and_their_losses_make_up_the_rest_of_100() {
+    use birole_score::Kind::{self, *};
+    let gold = single("a b c d e f g h i j", &["V:0-1 A0:1-2 A1:2-4 A2:4-5 A3:5-6 A4:8-9", "V:7-8 A0:6-7"]);
+    let mut system = single("a b c d e f g h ij", &["V:0-1 A0:1-2 A1:3-4 A5:4-5 AM-TMP:6-7 A4:8-9", "V:2-3 A0:1-2"]);
+    let runner_up = birole_record::Candidate { role: "A1".parse().unwrap(), tokens: TokenRange::new(2, 4), score: 0.2 };
+    system.source.frames[0].candidates.push(runner_up);
+    system.source.frames[0].arguments[0].score = Some(0.75);
+
+    let diagnosis = end_to_end().diagnose(&gold, &system).remove(0);
+    let kinds = Vec::from_iter(diagnosis.mistakes.iter().map(|mistake| mistake.kind));
+    assert_eq!(kinds, [Tokens, Kind::Role, Boundary, MissedArgument, FalseArgument, MissedPredicate, FalsePredicate]);
+    let f1 = end_to_end().score(&gold, &system).sides[0].arguments().f1();
+    assert!((diagnosis.losses().iter().sum::<f64>() + f1 - 100.0).abs() < 1e-9);
+    assert!((diagnosis.losses()[0] - 100.0 / 6.0).abs() < 1e-9, "one more is right, of six given and six gold");
+    assert_eq!((diagnosis.oracle, diagnosis.calibration.error()), (counts(2, 0, 4), Some(0.25)));
+}

@@ -1,15 +1,16 @@
 //! Lines a system's records up with the gold's, and scores their roles.
 
-use std::path::Path;
+use std::{borrow::Cow, path::Path};
 
 use anyhow::{Result, bail, ensure};
 use birole_formats::{Entry, InputFormat};
 use birole_record::Record;
-use birole_score::{Counts, Pairing, Scorer, Scores};
+use birole_score::{Counts, Diagnosis, Pairing, Scorer, Scores};
 
 use super::{
     Args, Report, RoleArgs, SIDES, SideName, Whose, against,
     comparable::{Sides, is_wordless, mask_words},
+    error_report,
     input::{self, Corpus},
     role_report::{self, Shown},
     warn,
@@ -52,8 +53,8 @@ pub fn evaluate(args: &Args, mut gold: Corpus) -> Result<Report> {
         choose_side(&mut corpus);
         corpus.warn_of_failures();
         let beside = gold.entries.iter().zip(&corpus.entries);
-        let scores = beside.map(|(gold, system)| score_entry(&scorer, &sides, gold, system)).collect::<Result<_>>()?;
-        Ok(Scored { corpus, scores })
+        let score = |(gold, system)| comparable(&scorer, &sides, gold, system).map(|[a, b]| scorer.score(&a, &b));
+        Ok(Scored { scores: beside.map(score).collect::<Result<_>>()?, corpus })
     };
 
     let system = score(&args.system)?;
@@ -64,6 +65,16 @@ pub fn evaluate(args: &Args, mut gold: Corpus) -> Result<Report> {
     let with_pairs = sides.len() == 2 && gold.records().any(|record| record.pairs.is_some());
     let mut report = role_report::report(&total, &shown, flags.end_to_end, with_pairs);
 
+    if flags.errors {
+        let mut totals: [Diagnosis; 2] = Default::default();
+        for (gold, system) in gold.entries.iter().zip(&system.corpus.entries) {
+            let [gold, system] = comparable(&scorer, &sides, gold, system)?;
+            totals.iter_mut().zip(scorer.diagnose(&gold, &system)).for_each(|(total, side)| *total += side);
+        }
+        let mut frames = system.corpus.records().flat_map(Record::sides).flat_map(|side| &side.frames);
+        let has_candidates = frames.any(|frame| !frame.candidates.is_empty());
+        shown.iter().for_each(|shown| error_report::add(&mut report, shown, &totals[shown.side], has_candidates));
+    }
     if let Some(other) = &args.bootstrap.against {
         let other = score(other)?;
         same_predicates(&scorer, &sides, &gold, &system.corpus, &other.corpus)?;
@@ -99,8 +110,13 @@ fn require_pairs(corpus: &Corpus, remedy: &str) -> Result<()> {
     Ok(())
 }
 
-/// Scores one record, if the `sides` that will be shown are the same sentences.
-fn score_entry(scorer: &Scorer, sides: &[usize], gold: &Entry, system: &Entry) -> Result<Scores> {
+/// The two records as they can be scored, if the `sides` that will be shown are the same sentences.
+fn comparable<'a>(
+    scorer: &Scorer,
+    sides: &[usize],
+    gold: &'a Entry,
+    system: &'a Entry,
+) -> Result<[Cow<'a, Record>; 2]> {
     for &side in sides.iter().filter(|_| system.record.error.is_none()) {
         let Some(expected) = gold.record.sides().nth(side) else { continue };
         let Some(found) = system.record.sides().nth(side) else {
@@ -113,11 +129,11 @@ fn score_entry(scorer: &Scorer, sides: &[usize], gold: &Entry, system: &Entry) -
         }
     }
     let wordless = |record: &Record| sides.iter().filter_map(|&side| record.sides().nth(side)).any(is_wordless);
-    let mut records = [&gold.record, &system.record].map(std::borrow::Cow::Borrowed);
+    let mut records = [&gold.record, &system.record].map(Cow::Borrowed);
     if scorer.end_to_end && records.iter().any(|record| wordless(record)) {
         records.iter_mut().flat_map(|record| record.to_mut().sides_mut()).for_each(mask_words);
     }
-    Ok(scorer.score(&records[0], &records[1]))
+    Ok(records)
 }
 
 /// A side's language, if every record that names one agrees.

@@ -230,3 +230,22 @@ fn word_links_are_read_from_records_too() {
     refused(&files, "g1.txt s.jsonl", &["g1.txt:1", "s.jsonl:1", "--one-based"]);
     refused(&files, "g.txt unlinked.jsonl", &["unlinked.jsonl:1", "no word_links"]);
 }
+
+#[test]
+fn errors_are_counted_tabled_and_quoted() {
+    let line = |role| {
+        let arguments = serde_json::json!([{"role": "A0", "tokens": [0, 1]}, {"role": role, "tokens": [2, 3]}]);
+        let frames = serde_json::json!([{"predicate": {"tokens": [1, 2]}, "arguments": arguments}]);
+        serde_json::json!({"source": {"text": "Cats chase mice", "tokens": ["Cats", "chase", "mice"], "frames": frames}})
+    };
+    let folder = Folder::with(&[("gold.jsonl", &line("A1").to_string()), ("system.jsonl", &line("A2").to_string())]);
+    let text = folder.run("eval gold.jsonl system.jsonl --errors");
+    assert!(
+        text.contains("1, chase: [ARG2 mice] for [ARG1 mice]") && text.contains("label with --candidates"),
+        "{text}"
+    );
+    let json: serde_json::Value =
+        serde_json::from_str(&folder.run("eval gold.jsonl system.jsonl --errors --json")).unwrap();
+    let errors = &json["source"]["errors"];
+    assert_eq!((&errors["kinds"]["roles"]["f1_lost"], &errors["confusion"]["ARG1"]["ARG2"]), (&50.0.into(), &1.into()));
+}
