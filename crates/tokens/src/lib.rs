@@ -15,6 +15,7 @@ mod atoms;
 mod characters;
 mod chinese;
 mod english;
+mod european;
 mod language;
 mod linear;
 mod sentences;

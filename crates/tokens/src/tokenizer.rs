@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::atoms::{Atom, atoms};
 use crate::linear::{Example, Features, Linear};
-use crate::{chinese, english, guess_language};
+use crate::{chinese, english, european, guess_language};
 
 const CHINESE_WEIGHTS: usize = 1 << 21;
 const ENGLISH_WEIGHTS: usize = 1 << 18;
@@ -46,7 +46,7 @@ impl Tokenizer {
         Self { chinese: fit(true, CHINESE_WEIGHTS), english: fit(false, ENGLISH_WEIGHTS) }
     }
 
-    /// The tokens of `text`. Any `lang` but `"zh"` is cut like English.
+    /// The tokens of `text`. German, Spanish and French are cut by rule, and any other but `"zh"` like English.
     ///
     /// Every visible character is in exactly one token, and white space is in none. No token splits a grapheme
     /// cluster or a number, or is made of invisible characters alone.
@@ -55,10 +55,16 @@ impl Tokenizer {
         let model = if chinese { &self.chinese } else { &self.english };
         let atoms = atoms(text, chinese);
         let mut starts_token = vec![true; atoms.len()];
-        gaps(&atoms, chinese, |at, features| {
-            starts_token[at] =
-                (chinese && chinese::is_pronoun(&atoms, at)) || model.decide(&features.in_target_domain());
-        });
+        if european::LANGUAGES.contains(&lang) {
+            for at in (1..atoms.len()).filter(|&at| !atoms[at - 1].parts_from(&atoms[at])) {
+                starts_token[at] = european::starts_token(&atoms, at, lang);
+            }
+        } else {
+            gaps(&atoms, chinese, |at, features| {
+                starts_token[at] =
+                    (chinese && chinese::is_pronoun(&atoms, at)) || model.decide(&features.in_target_domain());
+            });
+        }
 
         let mut ranges: Vec<CharRange> = Vec::new();
         for (atom, starts_token) in atoms.iter().zip(starts_token) {
