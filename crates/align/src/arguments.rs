@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use birole_learn::Logistic;
+use birole_learn::{Logistic, Matrix, add_scaled, dot};
 use birole_record::{Candidate, TokenRange};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,22 @@ pub struct Proposal<'a> {
     pub candidates: &'a [Candidate],
     /// For each token of its side, the token that it depends on.
     pub heads: &'a [Option<usize>],
+    /// The encoder's vector for each token of its side, where the link model is to use them.
+    pub vectors: Option<&'a Matrix>,
+}
+
+impl Proposal<'_> {
+    /// Each candidate with the direction of its words, which is empty without vectors.
+    fn directed(&self) -> Vec<(&Candidate, Vec<f32>)> {
+        let direction = |span: TokenRange, vectors: &Matrix| {
+            let mut sum = vec![0.0; vectors.cols()];
+            span.indices().for_each(|word| add_scaled(&mut sum, 1.0, vectors.row(word)));
+            let length = (dot(&sum, &sum) + 1e-8).sqrt();
+            sum.into_iter().map(|value| value / length).collect()
+        };
+        let direction = |span| self.vectors.map(|vectors| direction(span, vectors)).unwrap_or_default();
+        self.candidates.iter().map(|candidate| (candidate, direction(candidate.tokens))).collect()
+    }
 }
 
 /// What the model knows of one possible link.
@@ -35,23 +51,23 @@ pub struct LinkFeatures {
 
 /// The bias, the two forms of overlap, and whether the heads are linked.
 const PAPER_VALUES: usize = 4;
-const VALUES: usize = 13;
+const VALUES: usize = 17;
 
 /// Which features a link model uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FeatureSet {
     /// The paper's: overlap, linked heads, the two roles and the two predicates.
     Paper,
-    /// Those, and links that leave the spans, soft links, the spans' lengths and the candidates' probabilities.
+    /// Those, and links that leave the spans, soft links, the spans' lengths and vectors, and the candidates' scores.
     Extended,
 }
 
 impl LinkFeatures {
     /// The features of each source candidate with each target candidate, source-major.
     pub fn all(source: Proposal<'_>, target: Proposal<'_>, alignment: &Alignment) -> Vec<Self> {
-        let pairs =
-            source.candidates.iter().flat_map(|ours| target.candidates.iter().map(move |theirs| (ours, theirs)));
-        let features = pairs.map(|(ours, theirs)| {
+        let (sources, targets) = (source.directed(), target.directed());
+        let pairs = sources.iter().flat_map(|ours| targets.iter().map(move |theirs| (ours, theirs)));
+        let features = pairs.map(|((ours, our_direction), (theirs, their_direction))| {
             let [product, jaccard] = overlaps(ours.tokens, theirs.tokens, alignment);
             let heads = (head_word(source.heads, ours.tokens), head_word(target.heads, theirs.tokens));
             let heads_linked = f32::from(alignment.links().binary_search(&heads).is_ok());
@@ -77,10 +93,19 @@ impl LinkFeatures {
                 f32::from(ours.role == theirs.role),
                 ours.score.ln(),
                 theirs.score.ln(),
+                (1.01 - ours.score).ln(),
+                (1.01 - theirs.score).ln(),
+                dot(our_direction, their_direction),
+                inside / (inside + leaving).max(1.0),
             ];
             Self { values, names: [roles, predicates] }
         });
         features.collect()
+    }
+
+    /// The share of the two spans' word links that join them.
+    pub(crate) fn fit(&self) -> f32 {
+        self.values[VALUES - 1]
     }
 }
 
@@ -184,7 +209,7 @@ mod tests {
         let features = |predicate| {
             let (ours, theirs) = ([candidate("A0")], [candidate("A1")]);
             let [source, target] =
-                [&ours, &theirs].map(|candidates| Proposal { predicate, candidates, heads: &[None] });
+                [&ours, &theirs].map(|candidates| Proposal { predicate, candidates, heads: &[None], vectors: None });
             LinkFeatures::all(source, target, &Alignment::default()).remove(0)
         };
         let (grow, other) = (features("grow"), features("other"));

@@ -2,10 +2,14 @@
 
 mod arguments;
 mod pairs;
+mod projection;
+mod rescoring;
 mod statistical;
 mod words;
 
 pub use arguments::{FeatureSet, LinkFeatures, LinkModel, Proposal};
 pub use pairs::pair_predicates;
+pub use projection::Phrases;
+pub use rescoring::{Evidence, Rescorer};
 pub use statistical::{StatisticalAligner, Symmetry, UnknownSymmetry};
 pub use words::{Alignment, LAYERS, LinkOutOfRange, Subwords, WordAligner};

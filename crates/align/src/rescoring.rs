@@ -115,8 +115,12 @@ mod tests {
         let ours = [candidate("A0", 1, 0.5), candidate("A1", 1, 0.5)];
         let evidence = |role| {
             let theirs = [candidate(role, 1, 0.9)];
-            let [source, target] = [&ours[..], &theirs]
-                .map(|candidates| Proposal { predicate: "", candidates, heads: &[None], vectors: None });
+            let [source, target] = [&ours[..], &theirs].map(|candidates| Proposal {
+                predicate: "",
+                candidates,
+                heads: &[None],
+                vectors: None,
+            });
             let links = LinkFeatures::all(source, target, &Alignment::from_links(&[(0, 0)], 1, 1).unwrap());
             Evidence::together([&ours, &theirs], 0, &links, &[0.5, 0.5])
         };

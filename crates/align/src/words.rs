@@ -10,7 +10,7 @@ mod similarity;
 #[cfg(test)]
 mod tests;
 
-use birole_learn::Matrix;
+use birole_learn::{Matrix, add_scaled};
 use serde::{Deserialize, Serialize};
 
 pub use alignment::{Alignment, LinkOutOfRange};
@@ -55,6 +55,17 @@ impl WordAligner {
             return Alignment::default();
         }
         Matching::new(&self.similarity(source, target), source, target).into_alignment()
+    }
+
+    /// A row for each word: the sum of its subwords' directions at the last layer.
+    pub fn word_vectors(&self, side: &Subwords) -> Matrix {
+        let last = LAYERS.len() - 1;
+        let directions = self.layers[last].directions(side.lang, &side.layers[last]);
+        let mut vectors = Matrix::zeros(side.words.len(), directions.cols());
+        for (subword, &word) in side.word_of.iter().enumerate() {
+            add_scaled(vectors.row_mut(word), 1.0, directions.row(subword));
+        }
+        vectors
     }
 
     /// The cosine of each source subword with each target subword, averaged over the layers.

@@ -41,7 +41,11 @@ struct Job<'a> {
 impl Labeller {
     /// Loads the model. The encoder is loaded when text first needs it, and downloaded if it is not in the cache.
     pub fn new(options: Options) -> Result<Self, Error> {
-        Ok(Self { model: Model::open(options.model.as_deref())?, encoder: OnceLock::new(), options })
+        Ok(Self::with_model(Model::open(options.model.as_deref())?, options))
+    }
+
+    pub(crate) fn with_model(model: Model, options: Options) -> Self {
+        Self { model, encoder: OnceLock::new(), options }
     }
 
     /// Labels raw text, with its translation if it has one.
@@ -64,13 +68,14 @@ impl Labeller {
             let sides = jobs.iter_mut().flat_map(|job| job.record.sides_mut()).zip(encoded).zip(&trees);
             let inputs = sides.map(|((side, encoded), trees)| Input { side, encoded, trees }).collect();
             let wanted = (!options.keep_predicates).then_some(options.predicates);
-            let proposals = propose(&model.labellers, &options.mix, inputs, wanted);
+            let mut proposals = propose(&model.labellers, &options.mix, inputs, wanted);
             let mut first = 0;
             for Job { index, record, .. } in jobs.iter_mut() {
                 let mut pairings = Vec::new();
                 if let Some(target) = &record.target {
-                    let alignment = linker.align(*index, record, [&encoded[first], &encoded[first + 1]]);
-                    pairings = pair([&record.source, target], [&proposals[first], &proposals[first + 1]], &alignment);
+                    let (sides, encoded) = ([&record.source, target], [&encoded[first], &encoded[first + 1]]);
+                    let alignment = linker.align(*index, record, encoded);
+                    pairings = pair(sides, encoded, &mut proposals[first..], &alignment, &options.mix, &model.aligner);
                     record.word_links = Some(alignment.links().to_vec());
                 }
                 chooser.choose(record, &proposals[first..], &pairings);

@@ -17,6 +17,26 @@ pub enum View {
     MaxEnt,
     /// Koomen's Winnow labeller, on trees.
     Winnow,
+    /// What the other views found in the translation, carried over the word links.
+    Projection,
+}
+
+/// What scores argument links.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum LinkModel {
+    /// The paper's features and more. In joint inference its links also change the candidates' scores.
+    Extended,
+    /// Zhuang and Zong's four features.
+    Paper,
+}
+
+impl LinkModel {
+    /// The paper's model for the paper's merges.
+    pub fn usual_for(merge: Merge) -> Self {
+        if matches!(merge, Merge::Zhuang | Merge::ZhuangSparse) { Self::Paper } else { Self::Extended }
+    }
 }
 
 /// What links words.
@@ -43,11 +63,19 @@ pub struct Mix {
     pub merge: Merge,
     /// What links words where the input does not.
     pub aligner: Aligner,
+    /// What scores argument links.
+    pub link_model: LinkModel,
 }
 
 impl Default for Mix {
     fn default() -> Self {
-        Self { views: [View::Span].into(), trees: 5, merge: Merge::Mean, aligner: Aligner::default() }
+        Self {
+            views: [View::Span].into(),
+            trees: 5,
+            merge: Merge::Mean,
+            aligner: Aligner::default(),
+            link_model: LinkModel::Extended,
+        }
     }
 }
 
@@ -67,7 +95,7 @@ impl Mix {
     }
 
     pub(crate) fn reads_trees(&self) -> bool {
-        self.views.iter().any(|&view| view != View::Span)
+        !self.learners().is_empty()
     }
 
     /// The `span` view alone has nothing to be merged with.
@@ -79,7 +107,12 @@ impl Mix {
     /// way of merging, which has another scale.
     pub(crate) fn likeness(&self, other: &Self) -> Option<impl Ord + use<>> {
         let trees_apart = if self.reads_trees() { self.trees.abs_diff(other.trees) } else { 0 };
-        let same = [self.has_span() == other.has_span(), self.aligner == other.aligner, self.views == other.views];
+        let same = [
+            self.has_span() == other.has_span(),
+            self.link_model == other.link_model,
+            self.aligner == other.aligner,
+            self.views == other.views,
+        ];
         (self.merging() == other.merging()).then_some((same, std::cmp::Reverse(trees_apart)))
     }
 }
@@ -91,6 +124,7 @@ impl fmt::Display for Mix {
         if let Some(merge) = self.merging() {
             write!(f, " x{} {merge}", self.trees)?;
         }
+        f.write_str(if self.link_model == LinkModel::Paper { " paper links" } else { "" })?;
         f.write_str(if self.aligner == Aligner::Statistical { " statistical" } else { "" })
     }
 }

@@ -32,6 +32,8 @@ pub struct Options {
     pub inference: Inference,
     /// The constraints on argument links.
     pub constraints: Constraints,
+    /// Arguments with a lower score are left out, with their links.
+    pub min_score: f32,
     /// Whether frames keep all that the decoder was offered.
     pub candidates: bool,
     /// Whether sides keep the trees that the parser gave them, which it then does for any views.
@@ -55,6 +57,7 @@ impl Default for Options {
             rules: None,
             inference: Inference::default(),
             constraints: Constraints::default(),
+            min_score: 0.0,
             candidates: false,
             keep_trees: false,
             max_chars: 4096,

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use birole::{Aligner, Constraints, Merge, Mix, Options, Precision, Rule, Rules, Symmetry, View};
-use birole_formats::{InputFormat, ReadOptions, Records};
+use birole::{Aligner, Constraints, LinkModel, Merge, Mix, Options, Precision, Rule, Rules, Symmetry, View};
+use birole_formats::{InputFormat, ReadOptions, Records, Which};
 use clap::{
     CommandFactory,
     builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser},
@@ -146,9 +146,10 @@ pub fn count(most: u64) -> RangedU64ValueParser<usize> {
 
 #[derive(clap::Args)]
 pub struct Views {
-    /// The labellers that propose arguments: span is neural, and the others read parse trees
+    /// The labellers that propose arguments: span is neural, maxent and winnow read parse trees, and projection
+    /// carries over what the others found in the translation
     #[arg(long, value_delimiter = ',', default_value = "span", value_name = "LIST")]
-    #[arg(value_parser = choice([("span", View::Span), ("maxent", View::MaxEnt), ("winnow", View::Winnow)]))]
+    #[arg(value_parser = choice([("span", View::Span), ("maxent", View::MaxEnt), ("winnow", View::Winnow), ("projection", View::Projection)]))]
     views: Vec<View>,
     /// How many trees each tree view sees
     #[arg(long, value_name = "K", default_value_t = Mix::default().trees, value_parser = count(50))]
@@ -156,17 +157,25 @@ pub struct Views {
     /// How the views' outputs are merged: mean, or as in the papers koomen, zhuang or zhuang-sparse
     #[arg(long, default_value_t = Mix::default().merge)]
     merge: Merge,
+    /// What scores argument links: the paper's four features, or more [default: paper for zhuang's merges, else extended]
+    #[arg(long, value_parser = choice([("extended", LinkModel::Extended), ("paper", LinkModel::Paper)]))]
+    link_model: Option<LinkModel>,
 }
 
 impl Views {
     pub fn mix(self, aligner: Aligner) -> Mix {
+        if self.views.iter().all(|&view| view == View::Projection) {
+            wrong_usage("projection needs another view to project from, as in --views span,projection".into());
+        }
         let mut mix = Mix::default();
+        mix.link_model = self.link_model.unwrap_or(LinkModel::usual_for(self.merge));
         (mix.views, mix.trees, mix.merge, mix.aligner) =
             (self.views.into_iter().collect(), self.trees, self.merge, aligner);
         mix
     }
 }
 
+pub const SIDES: [(&str, Which); 2] = [("source", Which::Source), ("target", Which::Target)];
 pub const ALIGNERS: [(&str, Aligner); 2] = [("encoder", Aligner::Encoder), ("statistical", Aligner::Statistical)];
 
 #[derive(clap::Args)]

@@ -1,8 +1,8 @@
 //! `birole label`: the main job.
 
-use std::path::PathBuf;
+use std::{collections::BTreeSet, path::PathBuf};
 
-use birole::{Inference, Labeller, Predicates, View};
+use birole::{Inference, Labeller, Predicates, View, unmeasured_languages};
 use birole_formats::{OutputFormat, Which};
 
 use crate::{
@@ -24,7 +24,7 @@ pub struct Args {
     #[command(flatten)]
     output: output::Args,
     /// Write only this side as props [default: a pair is two sentences, the source first]
-    #[arg(long, value_parser = choice([("source", Which::Source), ("target", Which::Target)]))]
+    #[arg(long, value_parser = choice(flags::SIDES))]
     side: Option<Which>,
     /// Label exactly the predicates that the input gives
     #[arg(long, conflicts_with = "predicates")]
@@ -55,11 +55,18 @@ pub struct Args {
     /// Word links in Pharaoh or GIZA++ A3 form, in place of the aligner's; they need known tokens
     #[arg(long, value_name = "FILE", conflicts_with = "aligner")]
     links: Option<PathBuf>,
+    /// Leave out arguments that are less likely than this, which trades recall for precision
+    #[arg(long, value_name = "P", default_value_t = 0.0, value_parser = probability)]
+    min_score: f32,
     /// Give each frame all the candidates that the decoder chose from
     #[arg(long)]
     candidates: bool,
     #[command(flatten)]
     model: flags::Model,
+}
+
+fn probability(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("give a number from 0 to 1")
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -70,8 +77,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     options.rules = Some(args.rules.apply(options.mix.rules()));
     (options.inference, options.constraints) = (args.inference, args.switches.into());
     (options.candidates, options.keep_trees) = (args.candidates, args.keep_trees);
+    options.min_score = args.min_score;
 
-    if options.parse != [true; 2] && options.mix.views.iter().all(|&view| view == View::Span) {
+    if options.parse != [true; 2] && options.mix.views.is_disjoint(&[View::MaxEnt, View::Winnow].into()) {
         eprintln!("The span view takes only tokens from your trees; add --views span,maxent,winnow to label on them");
     }
 
@@ -87,12 +95,18 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         args.side,
     )?;
 
-    let labeller = Labeller::new(options)?;
+    let (labeller, mut noticed) = (Labeller::new(options)?, BTreeSet::new());
     stream::run(
         "Labelling",
         records,
         args.word_links.aligner,
-        |records, advance| labeller.label_all(records, advance),
+        |records, advance| {
+            labeller.label_all(records, advance)?;
+            for lang in records.iter().flat_map(unmeasured_languages).filter(|lang| noticed.insert(lang.clone())) {
+                eprintln!("Note: accuracy in {lang:?} is unmeasured, since the model learnt from Chinese and English");
+            }
+            Ok(())
+        },
         output,
     )
 }

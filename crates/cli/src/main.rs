@@ -2,6 +2,7 @@
 
 mod align;
 mod combine;
+mod convert;
 mod eval;
 mod flags;
 mod label;
@@ -45,6 +46,8 @@ enum Command {
     /// Link the words of sentences and their translations
     Align(align::Args),
     Eval(eval::Args),
+    /// Change a file's format, or join labels that have no text to their treebank
+    Convert(convert::Args),
     /// Train a model on labelled corpora
     Train(train::TrainArgs),
     /// Tune a model's decoder on labelled pairs or sentences
@@ -62,6 +65,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Combine(args) => combine::run(args),
         Command::Align(args) => align::run(args),
         Command::Eval(args) => eval::run(args),
+        Command::Convert(args) => convert::run(args),
         Command::Train(args) => train::train(args),
         Command::Tune(args) => train::tune(args),
         Command::Licence => Ok(io::stdout().write_all(include_bytes!("../../../NOTICE.md"))?),

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, bail};
 use birole::Record;
-use birole_formats::{OutputFormat, Which, Writer};
+use birole_formats::{InputFormat, OutputFormat, Which, Writer};
 use tempfile::TempPath;
 
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub struct Args {
     /// Write to FILE instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// jsonl, props, table or pharaoh [default: by FILE's extension; else for `align` pharaoh, and otherwise a
+    /// jsonl, props, table, pharaoh or standoff [default: by FILE's extension; else for `align` pharaoh, and otherwise a
     /// table on a terminal and jsonl elsewhere]
     #[arg(long)]
     format: Option<OutputFormat>,
@@ -45,6 +45,9 @@ impl Args {
             Some(path) if inputs.any(|input| same_file::is_same_file(input, path).unwrap_or(false)) => {
                 bail!("{name} is also an input; write to another file")
             }
+            Some(path) if self.format.is_none() && names_unwritten_format(path) => {
+                bail!("{name} names a format that is not written; use .jsonl or .props, or choose one with --format")
+            }
             Some(path) => {
                 let (file, pending) = create(path).with_context(|| format!("cannot write {name}"))?;
                 (Box::new(file), pending, OutputFormat::from_path(path))
@@ -59,6 +62,10 @@ impl Args {
         }
         Ok(Output { writer, name, pending })
     }
+}
+
+fn names_unwritten_format(path: &Path) -> bool {
+    OutputFormat::from_path(path).is_none() && InputFormat::from_path(path).ok() != Some(InputFormat::Lines)
 }
 
 fn create(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {

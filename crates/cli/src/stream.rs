@@ -20,7 +20,7 @@ pub fn run(
     title: &str,
     mut entries: Records,
     aligner: Aligner,
-    job: impl Fn(&mut [Record], &(dyn Fn(usize) + Sync)) -> Result<(), birole::Error>,
+    mut job: impl FnMut(&mut [Record], &(dyn Fn(usize) + Sync)) -> Result<(), birole::Error>,
     mut output: Output,
 ) -> anyhow::Result<()> {
     let total = entries.total();

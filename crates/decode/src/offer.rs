@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use birole_record::{Candidate, Frame, Lexicon, TokenRange};
 
+use crate::CAP;
+
 /// One predicate's candidates, from [`Offer::single`] or [`merge`](crate::merge()).
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Offer {
@@ -32,6 +34,24 @@ impl Offer {
         let numbers: Vec<u8> = roles.map(|role| role.number).collect();
         self.numbers = numbers.iter().min().zip(numbers.iter().max()).map(|(&lowest, &highest)| lowest..=highest);
         self
+    }
+
+    /// The same with a new score for each candidate.
+    pub fn rescored(&self, scores: &[f32]) -> Self {
+        let mut offer = self.clone();
+        offer.candidates.iter_mut().zip(scores).for_each(|(candidate, &score)| candidate.score = score);
+        offer
+    }
+
+    /// Adds those of `more` that it lacks, as far as the [`CAP`] leaves room.
+    pub fn extend(&mut self, more: impl IntoIterator<Item = Candidate>) {
+        for new in more {
+            let known = self.candidates.iter().any(|old| (&old.role, old.tokens) == (&new.role, new.tokens));
+            if !known && self.candidates.len() < CAP {
+                self.candidates.push(new);
+                self.nulls.push(0.0);
+            }
+        }
     }
 
     /// The candidates, which a solution's indices point into. Merged ones have their averaged probabilities.

@@ -1,11 +1,16 @@
 //! The real encoder against `transformers`, and its refusals.
 
-use std::{fs, sync::LazyLock};
+use std::{fs, path::Path, sync::LazyLock};
 
-use birole_encoder::{Encoder, fetch};
+use birole_encoder::{Adapters, Encoder, Error, fetch};
+use birole_learn::{Precision, dot};
 use serde::Deserialize;
 
-static ENCODER: LazyLock<Encoder> = LazyLock::new(|| Encoder::open(&fetch().unwrap()).unwrap());
+static ENCODER: LazyLock<Encoder> = LazyLock::new(|| open(&fetch().unwrap(), Precision::F32).unwrap());
+
+fn open(folder: &Path, precision: Precision) -> Result<Encoder, Error> {
+    Encoder::open(folder, &Adapters::default(), precision)
+}
 
 #[derive(Deserialize)]
 struct Reference {
@@ -37,6 +42,19 @@ fn a_batch_has_the_vectors_that_transformers_gives_each_sentence_alone() {
 }
 
 #[test]
+fn eight_bits_give_nearly_the_same_vectors_and_the_very_same_in_any_batch() {
+    let reference: Reference = serde_json::from_str(include_str!("reference.json")).unwrap();
+    let sentences: Vec<&[String]> = reference.cases.iter().map(|case| &case.words[..]).collect();
+    let coarse = open(&fetch().unwrap(), Precision::Int8).unwrap();
+    let [found, exact] = [&coarse, &ENCODER].map(|encoder| encoder.encode(&sentences, &[8]).unwrap());
+    for ((found, exact), sentence) in found.iter().zip(exact).zip(sentences) {
+        let [found, exact] = [found, &exact].map(|encoding| encoding.layers[0].data());
+        assert!(dot(found, exact) > 0.999 * (dot(found, found) * dot(exact, exact)).sqrt());
+        assert_eq!(found, coarse.encode(&[sentence], &[8]).unwrap()[0].layers[0].data());
+    }
+}
+
+#[test]
 fn every_word_has_a_vector_however_long_or_odd_the_sentence() {
     let mut words = vec!["methylenedioxyphenylpropanolamine".to_string(); 70];
     words.extend(["\u{200c}", "", "</s>", "\u{e000}", "end"].map(String::from));
@@ -52,7 +70,7 @@ fn every_word_has_a_vector_however_long_or_odd_the_sentence() {
 #[test]
 fn a_wrong_or_cut_off_folder_is_refused_with_its_cause() {
     let (real, folder) = (fetch().unwrap(), tempfile::tempdir().unwrap());
-    let refusal = || Encoder::open(folder.path()).err().unwrap().to_string();
+    let refusal = || open(folder.path(), Precision::Int8).err().unwrap().to_string();
     assert!(refusal().contains("config.json"));
 
     fs::write(folder.path().join("config.json"), r#"{"model_type": "bert"}"#).unwrap();

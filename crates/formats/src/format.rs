@@ -32,7 +32,8 @@ pub enum InputFormat {
 
 impl InputFormat {
     /// The names that parse. `text` is taken for `lines` too.
-    pub const NAMES: &[&str] = &["lines", "tsv", "tmx", "jsonl", "conllu", "props", "gold_conll", "allennlp", "hanlp", "ltp"];
+    pub const NAMES: &[&str] =
+        &["lines", "tsv", "tmx", "jsonl", "conllu", "props", "gold_conll", "allennlp", "hanlp", "ltp"];
 
     /// The format that the extension names, in any letter case, or else lines of text.
     /// Kinds of file that would be misread as lines are refused.
@@ -45,7 +46,7 @@ impl InputFormat {
             "props" => Ok(Self::Props),
             // CoNLL-2012 puts its version first: `.v4_gold_conll`.
             other if other.ends_with("gold_conll") || other.ends_with("auto_conll") => Ok(Self::GoldConll),
-            other if other.ends_with("gold_skel") => refuse(SKELETON),
+            other if other.ends_with("gold_skel") || other == "standoff" => refuse(WORDLESS),
             "csv" => refuse("CSV is not read; save the two columns with a tab between them, as .tsv"),
             "tmx" => Ok(Self::Tmx),
             "gz" | "bz2" | "xz" | "zst" | "zip" => {
@@ -56,8 +57,8 @@ impl InputFormat {
     }
 }
 
-pub(crate) const SKELETON: &str = "a .gold_skel file has [WORD] in place of each word; \
-    join it with the treebank's words by its release's own script, and give the .gold_conll file that this makes";
+pub(crate) const WORDLESS: &str = "a .gold_skel or .standoff file has labels and no words; \
+    join it to its treebank first, as in `birole convert LABELS TREEBANK.conllu -o OUT.jsonl`";
 
 impl FromStr for InputFormat {
     type Err = Error;
@@ -91,11 +92,13 @@ pub enum OutputFormat {
     Table,
     /// Word links as `i-j`, one record a line.
     Pharaoh,
+    /// Ids, labels and token ranges, without the text.
+    StandOff,
 }
 
 impl OutputFormat {
     /// The names that parse.
-    pub const NAMES: &[&str] = &["jsonl", "props", "table", "pharaoh"];
+    pub const NAMES: &[&str] = &["jsonl", "props", "table", "pharaoh", "standoff"];
 
     /// The format that the extension names, in any letter case, if it names one.
     pub fn from_path(path: &Path) -> Option<Self> {
@@ -116,12 +119,13 @@ impl FromStr for OutputFormat {
             "props" => Ok(Self::Props),
             "table" => Ok(Self::Table),
             "pharaoh" => Ok(Self::Pharaoh),
+            "standoff" => Ok(Self::StandOff),
             _ => Err(Error::UnknownFormat { name: name.into(), known: Self::NAMES }),
         }
     }
 }
 
-fn extension(path: &Path) -> String {
+pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
@@ -134,7 +138,7 @@ mod tests {
         assert!(InputFormat::NAMES.iter().all(|name| name.parse::<InputFormat>().is_ok()));
         assert!(OutputFormat::NAMES.iter().all(|name| name.parse::<OutputFormat>().is_ok()));
         let error = "xml".parse::<OutputFormat>().unwrap_err();
-        assert_eq!(error.to_string(), "\"xml\" is not a format; use one of jsonl, props, table, pharaoh");
+        assert_eq!(error.to_string(), "\"xml\" is not a format; use one of jsonl, props, table, pharaoh, standoff");
     }
 
     #[test]

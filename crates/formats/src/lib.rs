@@ -20,12 +20,13 @@
 mod error;
 mod format;
 mod read;
+mod stand_off;
 mod write;
 
 pub use error::{Error, Place};
 pub use format::{InputFormat, OutputFormat};
 pub use read::{
-    Entry, LinkFile, PairLinks, Parses, ReadOptions, Records, TreeFile, WordLinkSet, read, read_frame_files,
-    read_link_file, read_trees, respell_first,
+    Entry, LinkFile, PairLinks, Parses, ReadOptions, Records, TreeFile, WordLinkSet, lacks_text, read,
+    read_frame_files, read_joined, read_link_file, read_trees, respell_first,
 };
 pub use write::{Which, Writer};

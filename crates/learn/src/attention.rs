@@ -60,12 +60,16 @@ impl Tape<'_> {
             let mut sum = Matrix::zeros(all.rows(), all.cols());
             for head in Head::all(&sequences, heads, width) {
                 let [queries, keys, values] = head.inputs(all);
-                let (weights, mixed) = (head.weights(queries, keys), gradient.block(head.rows.clone(), head.cols.clone()));
+                let (weights, mixed) =
+                    (head.weights(queries, keys), gradient.block(head.rows.clone(), head.cols.clone()));
                 let (mut scores, scale) = (mixed.times(values.transposed()), head.scale());
                 for row in 0..scores.rows() {
                     let (scores, weights) = (scores.row_mut(row), weights.row(row));
                     let mean = dot(scores, weights);
-                    scores.iter_mut().zip(weights).for_each(|(score, weight)| *score = (*score - mean) * weight * scale);
+                    scores
+                        .iter_mut()
+                        .zip(weights)
+                        .for_each(|(score, weight)| *score = (*score - mean) * weight * scale);
                 }
                 head.store(&scores.view().times(keys), &mut sum, 0);
                 head.store(&scores.view().transposed().times(queries), &mut sum, width);

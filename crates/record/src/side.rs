@@ -82,6 +82,17 @@ impl Side {
         (!relations.is_empty()).then_some(Tree::Dependencies { tags, heads, relations })
     }
 
+    /// This side's labels and treebank tags on the text, tokens and dependencies of `other`, which has as many tokens.
+    pub fn with_words_of(mut self, mut other: Self) -> Self {
+        other.tokens.iter_mut().zip(&mut self.tokens).for_each(|(token, own)| token.xpos = own.xpos.take());
+        let moved = |span: &mut Span| *span = other.span(span.tokens).unwrap_or_default();
+        for frame in &mut self.frames {
+            moved(&mut frame.predicate);
+            frame.arguments.iter_mut().for_each(|argument| moved(&mut argument.span));
+        }
+        Self { text: other.text, tokens: other.tokens, ..self }
+    }
+
     /// The span of `tokens`, or nothing if the range is empty or runs past the last token.
     pub fn span(&self, tokens: TokenRange) -> Option<Span> {
         let covered = self.tokens.get(tokens.indices())?;

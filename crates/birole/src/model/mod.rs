@@ -1,21 +1,23 @@
 //! A model: everything that is trained, as a folder of files. One is built into the library.
 
 pub(crate) mod file;
+mod judge;
 mod tuned;
 
 use std::{borrow::Cow, path::Path};
 
-use birole_align::{LinkModel, WordAligner};
+use birole_align::WordAligner;
 use birole_decode::RoleFrequencies;
 use birole_encoder::{Adapters, Encoder};
 use birole_record::Record;
 use birole_syntax::Parser;
 use birole_tokens::Tokenizer;
 use birole_views::{SpanLabeller, TreeLabellers};
+pub(crate) use judge::{Judge, Judges};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 pub(crate) use tuned::{Setting, Tuned};
 
-use crate::{Error, Mix, Precision, pipeline::language};
+use crate::{Error, Precision, pipeline::language};
 
 /// A file's name, and its bytes in the built-in model.
 struct Part(&'static str, &'static [u8]);
@@ -93,6 +95,7 @@ impl Manifest {
 }
 
 /// All that proposes candidates.
+#[derive(Clone)]
 pub(crate) struct Labellers {
     pub(crate) span: SpanLabeller,
     pub(crate) parser: Parser,
@@ -101,28 +104,14 @@ pub(crate) struct Labellers {
     pub(crate) frequencies: RoleFrequencies,
 }
 
-/// A link model for each of several mixes, since each mix offers other wrong candidates.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct LinkModels {
-    pub(crate) usual: LinkModel,
-    pub(crate) others: Vec<(Mix, LinkModel)>,
-}
-
-impl LinkModels {
-    /// That of the mix most like `mix`.
-    pub(crate) fn get(&self, mix: &Mix) -> &LinkModel {
-        let ranked = self.others.iter().filter_map(|(other, model)| Some((mix.likeness(other)?, model)));
-        ranked.max_by(|a, b| a.0.cmp(&b.0)).map_or(&self.usual, |(_, model)| model)
-    }
-}
-
+#[derive(Clone)]
 pub(crate) struct Model {
     pub(crate) manifest: Manifest,
     pub(crate) tokenizer: Tokenizer,
     pub(crate) adapters: Adapters,
     pub(crate) labellers: Labellers,
     pub(crate) aligner: WordAligner,
-    pub(crate) links: LinkModels,
+    pub(crate) judges: Judges,
 }
 
 impl Model {
@@ -131,10 +120,10 @@ impl Model {
         let manifest = MANIFEST.read(folder, Manifest::parse)?;
         let (networks, trees) =
             rayon::join(|| Ok::<_, Error>((SPAN.unwrap(folder)?, PARSER.unwrap(folder)?)), || TREES.unwrap(folder));
-        let ((span, parser), (trees, frequencies), (aligner, links)) = (networks?, trees?, LINKS.unwrap(folder)?);
+        let ((span, parser), (trees, frequencies), (aligner, judges)) = (networks?, trees?, LINKS.unwrap(folder)?);
         let labellers = Labellers { span, parser, trees, frequencies };
         let (tokenizer, adapters) = (TOKENS.unwrap(folder)?, ADAPTERS.unwrap(folder)?);
-        Ok(Self { manifest, tokenizer, adapters, labellers, aligner, links })
+        Ok(Self { manifest, tokenizer, adapters, labellers, aligner, judges })
     }
 
     /// The encoder in `folder`, or the model hub's, as this model tuned it. It must be the one that it was trained on.
@@ -152,7 +141,7 @@ impl Model {
             (SPAN, file::wrap(span)),
             (PARSER, file::wrap(parser)),
             (TREES, file::wrap(&(trees, frequencies))),
-            (LINKS, file::wrap(&(&self.aligner, &self.links))),
+            (LINKS, file::wrap(&(&self.aligner, &self.judges))),
             (MANIFEST, manifest.into_bytes()),
         ];
         parts.iter().try_for_each(|(part, bytes)| file::replace(&folder.join(part.0), bytes))

@@ -1,20 +1,19 @@
 //! Has the decoder choose each frame's arguments, and writes them into the record.
 
-use birole_align::LinkModel;
 use birole_decode::{Constraints, Inference, Instance, Offer, Rules, Weights, decode_one, decode_pair};
 use birole_record::{Argument, Candidate, Link, Pair, Record, Side};
 
 use super::{language, link::Pairing, propose::Proposals, rounded};
 use crate::{
     Options,
-    model::{Model, Setting},
+    model::{Judge, Model, Setting},
 };
 
-/// The decoder, with the link model and the weights that suit the options.
+/// The decoder, with the judge and the weights that suit the options.
 pub(crate) struct Chooser<'a> {
     model: &'a Model,
     options: &'a Options,
-    links: &'a LinkModel,
+    judge: &'a Judge,
     rules: Rules,
     /// For a frame with no partner.
     alone: Weights,
@@ -28,7 +27,7 @@ impl<'a> Chooser<'a> {
         Self {
             model,
             options,
-            links: model.links.get(&options.mix),
+            judge: model.judges.get(&options.mix),
             rules: options.rules.unwrap_or(options.mix.rules()),
             alone: weights(Inference::Separate, Constraints::default()),
             paired: weights(options.inference, options.constraints),
@@ -37,39 +36,49 @@ impl<'a> Chooser<'a> {
 
     /// Decodes the paired frames together and the others alone. A pair's sides must stand in the model's order.
     pub(crate) fn choose(&self, record: &mut Record, proposals: &[Proposals], pairings: &[Pairing]) {
-        let chosen = record.sides().zip(proposals).map(|(side, proposals)| {
-            let as_source = self.model.manifest.is_source(&language(side));
-            let threshold = if as_source { self.alone.source_threshold } else { self.alone.target_threshold };
-            proposals.offers.iter().map(|offer| decode_one(offer, self.rules, threshold)).collect()
-        });
-        let mut chosen: Vec<Vec<Vec<usize>>> = chosen.collect();
+        let Options { inference, constraints, .. } = *self.options;
+        for (nth, (side, proposals)) in record.sides_mut().zip(proposals).enumerate() {
+            let place = usize::from(!self.model.manifest.is_source(&language(side)));
+            let threshold = [self.alone.source_threshold, self.alone.target_threshold][place];
+            for frame in (0..side.frames.len()).filter(|&frame| pairings.iter().all(|it| it.frames[nth] != frame)) {
+                let offer = self.judge.alone(&proposals.offers[frame], place);
+                let chosen = self.likely(&offer, decode_one(&offer, self.rules, threshold));
+                self.fill(side, frame, &offer, &chosen);
+            }
+        }
 
-        let pairs = pairings.iter().map(|Pairing { frames: [ours, theirs], features }| {
-            let scores: Vec<f32> = features.iter().map(|features| self.links.probability(features)).collect();
-            let (source, target) = (&proposals[0].offers[*ours], &proposals[1].offers[*theirs]);
-            let instance = Instance { source, target, link_scores: &scores };
-            let solution =
-                decode_pair(&instance, self.options.inference, self.options.constraints, self.rules, &self.paired);
-            let place = |chosen: &[usize], candidate| chosen.iter().position(|&other| other == candidate);
+        let pairs = pairings.iter().map(|Pairing { frames, features }| {
+            let scores = self.judge.link_scores(features);
+            let offers = [0, 1].map(|side| &proposals[side].offers[frames[side]]);
+            let offers = self.judge.paired(offers, features, &scores, inference);
+            let instance = Instance { source: &offers[0], target: &offers[1], link_scores: &scores };
+            let solution = decode_pair(&instance, inference, constraints, self.rules, &self.paired);
+            let chosen = [self.likely(&offers[0], solution.source), self.likely(&offers[1], solution.target)];
+            let place = |side: usize, candidate| chosen[side].iter().position(|&other| other == candidate);
             let links = solution.links.iter().filter_map(|&(from, to)| {
-                let score = Some(rounded(scores[from * target.candidates().len() + to]));
-                Some(Link { source: place(&solution.source, from)?, target: place(&solution.target, to)?, score })
+                let score = Some(rounded(scores[from * offers[1].candidates().len() + to]));
+                Some(Link { source: place(0, from)?, target: place(1, to)?, score })
             });
             let mut links: Vec<Link> = links.collect();
             links.sort_by_key(|link| (link.source, link.target));
-            (chosen[0][*ours], chosen[1][*theirs]) = (solution.source, solution.target);
-            Pair { source: *ours, target: *theirs, links }
+            for (nth, side) in record.sides_mut().enumerate() {
+                self.fill(side, frames[nth], &offers[nth], &chosen[nth]);
+            }
+            Pair { source: frames[0], target: frames[1], links }
         });
-        record.pairs = record.target.is_some().then(|| pairs.collect());
+        let pairs = pairs.collect();
+        record.pairs = record.target.is_some().then_some(pairs);
+    }
 
-        for ((side, proposals), chosen) in record.sides_mut().zip(proposals).zip(chosen) {
-            proposals
-                .offers
-                .iter()
-                .zip(chosen)
-                .enumerate()
-                .for_each(|(frame, (offer, chosen))| self.fill(side, frame, offer, &chosen));
-        }
+    /// The `chosen` that reach the least score. A continuation goes when all that it could continue does.
+    fn likely(&self, offer: &Offer, chosen: Vec<usize>) -> Vec<usize> {
+        let reaches = |index: &usize| rounded(offer.candidates()[*index].score) >= self.options.min_score;
+        let orphaned = |index: usize| {
+            let continued = offer.candidates()[index].role.continued();
+            let starts = chosen.iter().filter(|&&other| Some(&offer.candidates()[other].role) == continued.as_ref());
+            starts.map(reaches).max() == Some(false)
+        };
+        chosen.iter().copied().filter(|index| reaches(index) && !orphaned(*index)).collect()
     }
 
     /// Makes the chosen candidates a frame's arguments.

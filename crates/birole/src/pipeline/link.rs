@@ -1,10 +1,14 @@
 //! Links a pair's words, pairs its predicates, and describes each link that their candidates could have.
 
-use birole_align::{Alignment, LinkFeatures, Proposal, StatisticalAligner, Symmetry, WordAligner, pair_predicates};
-use birole_record::{Frame, Record, Side};
+use birole_align::{
+    Alignment, LinkFeatures, Phrases, Proposal, StatisticalAligner, Symmetry, WordAligner, pair_predicates,
+};
+use birole_decode::FLOOR;
+use birole_record::{Candidate, Frame, Record, Side};
 use rayon::prelude::*;
 
 use super::{encode::Encoded, propose::Proposals, spellings};
+use crate::{Mix, View};
 
 /// A loaded aligner.
 pub(crate) enum Linker<'a> {
@@ -47,18 +51,49 @@ pub(crate) struct Pairing {
     pub(crate) features: Vec<LinkFeatures>,
 }
 
-pub(crate) fn pair(sides: [&Side; 2], proposals: [&Proposals; 2], alignment: &Alignment) -> Vec<Pairing> {
+/// Pairs the frames. With the `projection` view, each paired frame's offer gains what its partner has.
+pub(crate) fn pair(
+    sides: [&Side; 2],
+    encoded: [&Encoded; 2],
+    proposals: &mut [Proposals],
+    alignment: &Alignment,
+    mix: &Mix,
+    aligner: &WordAligner,
+) -> Vec<Pairing> {
     let [source, target] = sides.map(|side| side.frames.iter().map(|frame| frame.predicate.tokens).collect::<Vec<_>>());
-    let pairings = pair_predicates(&source, &target, alignment).into_iter().map(<[usize; 2]>::from).map(|frames| {
+    let pairs = Vec::from_iter(pair_predicates(&source, &target, alignment).into_iter().map(<[usize; 2]>::from));
+    if mix.views.contains(&View::Projection) {
+        project(&pairs, encoded, proposals, alignment);
+    }
+    // The other views may run without the encoder, so their link models must do without its vectors.
+    let vectors =
+        encoded.map(|side| (mix.has_span() && !pairs.is_empty()).then(|| aligner.word_vectors(&side.subwords())));
+    let pairings = pairs.into_iter().map(|frames| {
         let names = [0, 1].map(|side| name(sides[side], &sides[side].frames[frames[side]]));
         let [source, target] = [0, 1].map(|side| Proposal {
             predicate: &names[side],
             candidates: proposals[side].offers[frames[side]].candidates(),
             heads: &proposals[side].heads,
+            vectors: vectors[side].as_ref(),
         });
         Pairing { frames, features: LinkFeatures::all(source, target, alignment) }
     });
     pairings.collect()
+}
+
+/// A projection scores under the floor of the side's own candidates, so only its link can get it chosen.
+fn project(pairs: &[[usize; 2]], encoded: [&Encoded; 2], proposals: &mut [Proposals], alignment: &Alignment) {
+    let phrases = [0, 1].map(|side| Phrases::new(&encoded[side].words, &proposals[side].heads));
+    let towards =
+        [alignment.links().iter().map(|&(source, target)| (target, source)).collect(), alignment.links().to_vec()];
+    for frames in pairs {
+        for (from, to) in [(0, 1), (1, 0)] {
+            let [theirs, ours] = [from, to].map(|side| &proposals[side].offers[frames[side]]);
+            let projected = phrases[to].project(theirs.candidates(), &towards[to], ours.predicate).into_iter();
+            proposals[to].offers[frames[to]]
+                .extend(projected.map(|it| Candidate { score: it.score * FLOOR / 2.0, ..it }));
+        }
+    }
 }
 
 /// What the link model calls a predicate: its lemma, or else its words as the encoder saw them.

@@ -8,7 +8,12 @@ pub(crate) mod propose;
 mod span;
 pub(crate) mod trees;
 
-use birole_record::Side;
+use birole_record::{Record, Side};
+
+/// The codes of the record's languages other than Chinese and English. Those are labelled with unknown accuracy.
+pub fn unmeasured_languages(record: &Record) -> impl Iterator<Item = String> {
+    record.sides().map(language).filter(|lang| !["zh", "en"].contains(&lang.as_str()))
+}
 
 /// The side's language without its region or script: `zh` for `zh-Hant`. A side that names none has its script's.
 pub(crate) fn language(side: &Side) -> String {

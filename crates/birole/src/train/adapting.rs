@@ -67,7 +67,8 @@ impl Adapting<'_> {
         let each = examples.len().div_ceil(SENTENCES_PER_PAIR).min(bitext.len());
         let epochs = (0..self.epochs).map(|_| (0..examples.len()).chain(pairs.by_ref().take(each)).collect());
         let inputs = (key(&(self.inputs, bitext_key)), self.epochs);
-        let Student(mut labeller) = run("encoder", Student(labeller), &tasks, epochs.collect(), RATE, checkpoints, inputs)?;
+        let Student(mut labeller) =
+            run("encoder", Student(labeller), &tasks, epochs.collect(), RATE, checkpoints, inputs)?;
 
         adapters.params = labeller.params().values().skip(own).cloned().collect();
         *labeller.params_mut() = labeller.params().values().take(own).cloned().collect();

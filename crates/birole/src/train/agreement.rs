@@ -56,7 +56,8 @@ mod tests {
                 argument
             }));
             let mut record = Record::new("1", side.clone(), Some(side));
-            record.pairs = Some(vec![Pair { source: 1, target: 1, links: vec![Link { source: 0, target: 0, score: None }] }]);
+            record.pairs =
+                Some(vec![Pair { source: 1, target: 1, links: vec![Link { source: 0, target: 0, score: None }] }]);
             keep_agreed(record).map(|record| Vec::from_iter(record.sides().map(|side| side.frames.len())))
         };
         assert_eq!([[0.7, 0.9], [0.9, 0.7], [0.5, 0.9]].map(kept), [Some(vec![1, 1]), None, None]);

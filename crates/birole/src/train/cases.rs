@@ -1,14 +1,14 @@
 //! Predicates and their pairs as the decoder will meet them, each beside its right answer.
 
-use birole_align::{FeatureSet, LinkFeatures, LinkModel, Symmetry, WordAligner};
-use birole_decode::Offer;
+use birole_align::{LinkFeatures, Symmetry, WordAligner};
+use birole_decode::{Inference, Offer};
 use birole_encoder::Encoder;
 use birole_record::{Candidate, Frame, Record, Role, Side, TokenRange, Tree};
 use rayon::prelude::*;
 
 use crate::{
     Aligner, Error, Mix, Progress,
-    model::{Labellers, Manifest},
+    model::{Judge, Labellers, Manifest},
     pipeline::{
         encode::{Encoded, encode, sentences},
         language,
@@ -27,31 +27,18 @@ pub(super) struct Case {
     pub(super) gold: [Vec<(Role, TokenRange)>; 2],
     /// The spans that the gold links join.
     pub(super) gold_links: Vec<[TokenRange; 2]>,
-    features: Vec<LinkFeatures>,
+    pub(super) features: Vec<LinkFeatures>,
 }
 
 impl Case {
-    /// pa for each source candidate with each target candidate.
-    pub(super) fn link_scores(&self, model: &LinkModel) -> Vec<f32> {
-        self.features.iter().map(|features| model.probability(features)).collect()
+    /// The offers as the decoder gets them.
+    pub(super) fn judged(&self, judge: &Judge, link_scores: &[f32], inference: Inference) -> [Offer; 2] {
+        judge.paired(self.offers.each_ref(), &self.features, link_scores, inference)
     }
 
-    /// Each possible link, and whether it is a gold link between two right candidates.
-    fn link_examples(&self) -> impl Iterator<Item = (&LinkFeatures, bool)> {
-        let right = |side: usize, candidate: &Candidate| {
-            self.gold[side].iter().any(|(role, tokens)| (role, *tokens) == (&candidate.role, candidate.tokens))
-        };
-        let [source, target] = self.offers.each_ref().map(Offer::candidates);
-        let ends = source.iter().flat_map(move |ours| target.iter().map(move |theirs| (ours, theirs)));
-        let linked = ends.map(move |(ours, theirs)| {
-            right(0, ours) && right(1, theirs) && self.gold_links.contains(&[ours.tokens, theirs.tokens])
-        });
-        self.features.iter().zip(linked)
+    pub(super) fn is_right(&self, side: usize, candidate: &Candidate) -> bool {
+        self.gold[side].iter().any(|(role, tokens)| (role, *tokens) == (&candidate.role, candidate.tokens))
     }
-}
-
-pub(super) fn fit_links<'a>(cases: impl Iterator<Item = &'a Case>, features: FeatureSet) -> LinkModel {
-    LinkModel::fit(&cases.flat_map(Case::link_examples).collect::<Vec<_>>(), features)
 }
 
 /// Gold records, encoded and parsed as labelling would.
@@ -107,15 +94,15 @@ impl<'a> Trial<'a> {
             let (mut record, encoded) = (gold.clone(), &self.encoded[index]);
             let inputs = record.sides_mut().zip(encoded).zip(&self.trees[index]);
             let inputs = inputs.map(|((side, encoded), trees)| Input { side, encoded, trees }).collect();
-            let proposals = propose(&self.labellers[index % self.labellers.len()], mix, inputs, None);
-            let cases = match (&record.target, &proposals[..]) {
-                (Some(target), [ours, theirs]) => {
-                    let (sides, alignment) =
-                        ([&record.source, target], linker.align(index, &record, [&encoded[0], &encoded[1]]));
-                    let pairings = pair(sides, [ours, theirs], &alignment).into_iter();
-                    pairings.map(|pairing| paired_case(&record, sides, [ours, theirs], pairing)).collect()
+            let mut proposals = propose(&self.labellers[index % self.labellers.len()], mix, inputs, None);
+            let cases = match &record.target {
+                Some(target) => {
+                    let (sides, encoded) = ([&record.source, target], [&encoded[0], &encoded[1]]);
+                    let alignment = linker.align(index, &record, encoded);
+                    let pairings = pair(sides, encoded, &mut proposals, &alignment, mix, aligner).into_iter();
+                    pairings.map(|pairing| paired_case(&record, sides, &proposals, pairing)).collect()
                 }
-                _ => lone_cases(
+                None => lone_cases(
                     &record.source,
                     &proposals[0],
                     usize::from(!manifest.is_source(&language(&record.source))),
@@ -134,7 +121,7 @@ fn answers(frame: &Frame) -> Vec<(Role, TokenRange)> {
 fn paired_case(
     record: &Record,
     sides: [&Side; 2],
-    proposals: [&Proposals; 2],
+    proposals: &[Proposals],
     Pairing { frames, features }: Pairing,
 ) -> Case {
     let gold = [0, 1].map(|side| answers(&sides[side].frames[frames[side]]));

@@ -8,20 +8,23 @@ use birole_formats::InputFormat;
 use birole_record::Side;
 use birole_tokens::Tokenizer;
 use birole_views::Sentence;
+use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
     STARTS,
+    agreement::agreed,
     bitext,
     cases::Trial,
     checkpoints::{Checkpoints, key},
     corpora::{Corpora, Corpus},
     labellers::{Item, Syllabus, teaches_parser},
-    mixes,
+    mixes::{self, Plan},
+    phases::Folded,
     vectors::encode_corpus,
 };
 use crate::{
-    Error, Precision,
-    model::{Manifest, Model, file, open_encoder},
+    Error, Inference, Labeller, Mix, Options, Precision, Predicates,
+    model::{Labellers, Manifest, Model, file, open_encoder},
     pipeline::{encode::Encoded, language, trees::grammar},
 };
 
@@ -49,7 +52,16 @@ pub struct Training {
 
 impl Default for Training {
     fn default() -> Self {
-        Self { encoder: None, precision: Precision::default(), format: None, frames: None, bitext: Vec::new(), epochs: 10, encoder_epochs: 8, starts: STARTS }
+        Self {
+            encoder: None,
+            precision: Precision::default(),
+            format: None,
+            frames: None,
+            bitext: Vec::new(),
+            epochs: 10,
+            encoder_epochs: 8,
+            starts: STARTS,
+        }
     }
 }
 
@@ -59,7 +71,8 @@ impl Training {
     ///
     /// Checkpoints go to `output/checkpoints`, and the same call goes on from them.
     pub fn run(&self, corpora: &[PathBuf], output: &Path) -> Result<(), Error> {
-        let Corpora { monolingual, parallel, lexicon, mut bitext } = Corpora::open(corpora, self.format, self.frames.as_deref())?;
+        let Corpora { monolingual, parallel, lexicon, mut bitext } =
+            Corpora::open(corpora, self.format, self.frames.as_deref())?;
         let checkpoints = &Checkpoints::of(output)?;
         let built_in = |part: &str, lacking: &str| {
             eprintln!("Keeping the built-in {part}, since the corpora have no {lacking}");
@@ -87,8 +100,10 @@ impl Training {
         let has_trees = ["zh", "en"].into_iter().all(has_trees);
         let linked =
             parallel.records.iter().flat_map(|record| record.pairs.iter().flatten()).any(|pair| !pair.links.is_empty());
-        let parser = (!has_trees).then(|| built_in("parser and tuned encoder", "trees in both languages")).transpose()?;
-        let borrowed = (!linked).then(|| built_in("link models, weights and tuned encoder", "linked pairs")).transpose()?;
+        let parser =
+            (!has_trees).then(|| built_in("parser and tuned encoder", "trees in both languages")).transpose()?;
+        let borrowed =
+            (!linked).then(|| built_in("link models, weights and tuned encoder", "linked pairs")).transpose()?;
 
         let all = Vec::from_iter(monolingual.iter().chain([&parallel]));
         let encode = |encoder: &Encoder, fingerprint| -> Result<Vec<Vec<Sentence>>, Error> {
@@ -105,10 +120,10 @@ impl Training {
             let published = open(&Adapters::default())?;
             let (encoder, epochs) = (published.checksum(), self.epochs.div_ceil(3));
             let vectors = encode(&published, encoder)?;
-            let syllabus = Syllabus { items: items(&all, &vectors), monolingual, lexicon, epochs, checkpoints, encoder };
+            let syllabus =
+                Syllabus { items: items(&all, &vectors), monolingual, lexicon, epochs, checkpoints, encoder };
             let (adapters, base) = syllabus.adapt(&published, &bitext, self.encoder_epochs)?;
-            // All that follows must see the adapters at the precision that they are stored in.
-            let adapters = file::unwrap(&file::wrap(&adapters)).map_err(|problem| Error::model(output, problem))?;
+            let adapters = as_stored(&adapters, output)?;
             let encoder = open(&adapters)?;
             (adapters, encoder, Some(base))
         };
@@ -116,18 +131,47 @@ impl Training {
         let vectors = encode(&encoder, fingerprint)?;
         let (items, epochs) = (items(&all, &vectors), self.epochs);
         let syllabus = Syllabus { items, monolingual, lexicon, epochs, checkpoints, encoder: fingerprint };
-        let span = syllabus.span(base.map_or_else(|| syllabus.base(), Ok)?)?;
-        let labellers = syllabus.train(span, parser.map(|model| model.labellers.parser))?;
-
+        let mut base = base.map_or_else(|| syllabus.base(), Ok)?;
+        let Folded { whole, mut without } = syllabus.train(&base, parser.map(|model| model.labellers.parser))?;
         if let Some(borrowed) = borrowed {
-            return Model { tokenizer, labellers: labellers.whole, ..borrowed }.save(output);
+            let span = if paired.is_empty() { base } else { syllabus.span_phases_from(&base).whole(&base)? };
+            return Model { tokenizer, labellers: Labellers { span, ..whole }, ..borrowed }.save(output);
         }
-        let mut manifest = Manifest::new(&encoder, [language(paired[0]), language(paired[1])]);
-        let trial = Trial::new(parallel.records.clone(), &manifest, &encoder, &labellers.without, mixes::TREES)?;
-        let aligner = WordAligner::fit(trial.encoded.iter().flatten().map(Encoded::subwords));
-        let links = mixes::fit(&trial, &mut manifest, &aligner, self.starts, checkpoints)?;
-        Model { manifest, tokenizer, adapters, labellers: labellers.whole, aligner, links }.save(output)
+
+        let assemble = |span, folds: &[Labellers], plans: Vec<Plan>, starts| {
+            let mut manifest = Manifest::new(&encoder, [language(paired[0]), language(paired[1])]);
+            let trees = if plans.iter().any(|(mix, _)| mix.reads_trees()) { mixes::TREES } else { 0 };
+            let trial = Trial::new(parallel.records.clone(), &manifest, &encoder, folds, trees)?;
+            let aligner = WordAligner::fit(trial.encoded.iter().flatten().map(Encoded::subwords));
+            let judges = mixes::fit(plans, &trial, &mut manifest, &aligner, starts, checkpoints)?;
+            let (tokenizer, adapters, labellers) =
+                (tokenizer.clone(), adapters.clone(), Labellers { span, ..whole.clone() });
+            Ok::<_, Error>(Model { manifest, tokenizer, adapters, labellers, aligner, judges })
+        };
+        if !bitext.is_empty() && !single.is_empty() {
+            let phases = syllabus.span_phases_from(&base);
+            let taught = checkpoints.get("self-taught", key(&(phases.inputs, self.epochs, &bitext)), || {
+                // No fold's labeller has seen a pair yet, so all the pairs are held out.
+                let teacher = assemble(phases.whole(&base)?, &without, vec![(Mix::default(), &[Inference::Joint])], 1)?;
+                let options =
+                    Options { encoder: self.encoder.clone(), precision: self.precision, ..Options::default() };
+                let records = agreed(&Labeller::with_model(teacher, options), &bitext)?;
+                let frames = Corpus { name: "the agreed frames".into(), records, marked: Predicates::Verbs };
+                let vectors = encode_corpus(&frames, &encoder, fingerprint, checkpoints)?;
+                syllabus.self_taught(base, &frames, &vectors)
+            })?;
+            base = as_stored(&taught, output)?;
+        }
+        let span = syllabus.span_phases_from(&base).folded(base)?;
+        without.iter_mut().zip(span.without).for_each(|(labellers, span)| labellers.span = span);
+
+        assemble(span.whole, &without, mixes::all(), self.starts)?.save(output)
     }
+}
+
+/// The value at the precision that it is stored in, which is what a later run or a user gets.
+fn as_stored<T: Serialize + DeserializeOwned>(value: &T, output: &Path) -> Result<T, Error> {
+    file::unwrap(&file::wrap(value)).map_err(|problem| Error::model(output, problem))
 }
 
 fn items<'a>(corpora: &[&'a Corpus], vectors: &'a [Vec<Sentence>]) -> Vec<Item<'a>> {

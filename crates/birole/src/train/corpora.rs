@@ -11,7 +11,7 @@ use std::{
 };
 
 use birole_formats::{Entry, InputFormat, ReadOptions};
-use birole_record::{Lexicon, Record, Side, Span};
+use birole_record::{Lexicon, Record, Side};
 use birole_views::{Predicates, is_verb};
 
 use super::bitext;
@@ -156,19 +156,12 @@ fn add_trees(records: &mut [Record], file: &Path) -> Result<(), Error> {
 
 /// Gives `side` the tree's text and tokens, and moves its spans onto them.
 fn add_tree(side: &mut Side, Entry { record, place, .. }: Entry) -> Result<(), Error> {
-    let mut tree = record.source;
+    let tree = record.source;
     if tree.tokens.len() != side.tokens.len() {
         let problem =
             format!("this tree has {} words, and its labelled sentence {}", tree.tokens.len(), side.tokens.len());
         return Err(Error::corpus(place, problem));
     }
-    // The labels' own tags say which predicates are verbs.
-    tree.tokens.iter_mut().zip(&mut side.tokens).for_each(|(token, own)| token.xpos = own.xpos.take());
-    let moved = |span: &mut Span| *span = tree.span(span.tokens).unwrap_or_default();
-    for frame in &mut side.frames {
-        moved(&mut frame.predicate);
-        frame.arguments.iter_mut().for_each(|argument| moved(&mut argument.span));
-    }
-    (side.text, side.tokens) = (tree.text, tree.tokens);
+    *side = std::mem::take(side).with_words_of(tree);
     Ok(())
 }

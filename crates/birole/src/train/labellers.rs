@@ -15,7 +15,11 @@ use super::{
     fold_of,
     phases::{Finish, Folded, Phases},
 };
-use crate::{Error, Progress, model::Labellers, pipeline::trees};
+use crate::{
+    Error, Progress,
+    model::{Labellers, file},
+    pipeline::trees,
+};
 
 const SPAN_FINISH: Finish = Finish { epochs: 4, rate: 4e-4, rehearsed: 2 };
 /// Longer and bolder, since the pairs may be all that shows Chinese in the conventions of UD 2.
@@ -44,7 +48,6 @@ impl<'a> Item<'a> {
             Self { sentence, side, converted, convention, marked: corpus.marked }
         })
     }
-
 }
 
 /// Whether it has a tree of a kind that the parser gives in its language.
@@ -87,24 +90,39 @@ impl<'a> Syllabus<'a> {
         Adapting { encoder, examples, bitext, epochs, checkpoints, inputs }.train(self.base()?)
     }
 
-    /// The `span` view after its short phase too.
-    pub(super) fn span(&self, base: SpanLabeller) -> Result<Folded<SpanLabeller>, Error> {
-        self.span_phases().folded(base)
+    /// The `span` view after a pass over `frames` that it found itself, which are only some of their sentences'.
+    pub(super) fn self_taught(
+        &self,
+        base: SpanLabeller,
+        frames: &Corpus,
+        vectors: &[Sentence],
+    ) -> Result<SpanLabeller, Error> {
+        let mut phases = self.span_phases_from(&base);
+        phases.inputs = key(&(phases.inputs, &frames.records));
+        let examples = frames.sides().zip(vectors).map(|(side, sentence)| Example { sentence, side, marked: None });
+        phases.detour(" on the bitext", base, examples.collect())
     }
 
-    /// Trains the rest. With `parser`, none is trained.
-    pub(super) fn train(&self, span: Folded<SpanLabeller>, parser: Option<Parser>) -> Result<Folded<Labellers>, Error> {
+    /// The phases of the `span` view that follow its long one.
+    pub(super) fn span_phases_from(&self, base: &SpanLabeller) -> Phases<'a, SpanLabeller> {
+        let phases = self.span_phases();
+        Phases { inputs: key(&(phases.inputs, file::wrap(base))), ..phases }
+    }
+
+    /// Trains the rest, and puts `span` beside it. With `parser`, none is trained.
+    pub(super) fn train(&self, span: &SpanLabeller, parser: Option<Parser>) -> Result<Folded<Labellers>, Error> {
+        let folds = if self.items.len() > self.monolingual { FOLDS } else { 0 };
         let (sides, inputs) = (Vec::from_iter(self.items.iter().map(|item| item.side)), self.inputs());
         let parser = match parser {
-            Some(parser) => Folded { without: vec![parser.clone(); span.without.len()], whole: parser },
+            Some(parser) => Folded { without: vec![parser.clone(); folds], whole: parser },
             None => self.parser(inputs)?,
         };
         let trees = self.tree_views(&parser, inputs)?;
         let arguments = sides.iter().flat_map(|side| &side.frames).flat_map(|frame| &frame.arguments);
         let frequencies: RoleFrequencies = arguments.map(|argument| argument.role.clone()).collect();
-        let join = |((span, parser), trees)| Labellers { span, parser, trees, frequencies: frequencies.clone() };
-        let without = span.without.into_iter().zip(parser.without).zip(trees.without).map(join).collect();
-        Ok(Folded { whole: join(((span.whole, parser.whole), trees.whole)), without })
+        let join = |(parser, trees)| Labellers { span: span.clone(), parser, trees, frequencies: frequencies.clone() };
+        let without = parser.without.into_iter().zip(trees.without).map(join).collect();
+        Ok(Folded { whole: join((parser.whole, trees.whole)), without })
     }
 
     fn span_phases(&self) -> Phases<'a, SpanLabeller> {
@@ -112,7 +130,7 @@ impl<'a> Syllabus<'a> {
         let examples = Vec::from_iter(self.items.iter().map(|&Item { sentence, side, marked, .. }| Example {
             sentence,
             side,
-            marked,
+            marked: Some(marked),
         }));
         let inputs = self.inputs();
         Phases { name: "labeller", examples, monolingual, epochs, finish: SPAN_FINISH, checkpoints, inputs }
@@ -128,7 +146,8 @@ impl<'a> Syllabus<'a> {
         let examples: Vec<_> = examples.collect();
         // Every word teaches the parser, so it needs fewer epochs than the labeller.
         let (untrained, epochs) = (Parser::new(&examples), (self.epochs * 3).div_ceil(5));
-        let phases = Phases { name: "parser", examples, monolingual, epochs, finish: PARSER_FINISH, checkpoints, inputs };
+        let phases =
+            Phases { name: "parser", examples, monolingual, epochs, finish: PARSER_FINISH, checkpoints, inputs };
         phases.folded(phases.base(untrained)?)
     }
 

@@ -1,68 +1,61 @@
-//! Fits a link model and the decoder's weights for each mix that a model comes ready for.
+//! Fits a judge and the decoder's weights for each mix that a model comes ready for.
 
-use birole_align::{FeatureSet, LinkModel, WordAligner};
-use rayon::prelude::*;
+use birole_align::WordAligner;
 
-use super::{
-    FOLDS,
-    cases::{Trial, fit_links},
-    checkpoints::Checkpoints,
-    fold_of,
-    weights::Tuner,
-};
+use super::{cases::Trial, checkpoints::Checkpoints, judges, weights::Tuner};
 use crate::{
     Aligner, Constraints, Error,
     Inference::{self, Joint, JointHard, Separate},
-    Merge, Mix,
-    View::{self, MaxEnt, Span, Winnow},
-    model::{LinkModels, Manifest, Setting},
+    LinkModel, Merge, Mix,
+    View::{self, MaxEnt, Projection, Span, Winnow},
+    model::{Judges, Manifest, Setting},
 };
 
 /// The most trees that any of the mixes sees.
 pub(super) const TREES: usize = 5;
 
-const ALONE: &[Inference] = &[Separate];
-const USUAL: &[Inference] = &[Separate, Joint];
-const ALL: &[Inference] = &[Separate, Joint, JointHard];
+/// A mix, and the kinds of inference to tune for it.
+pub(super) type Plan = (Mix, &'static [Inference]);
 
 /// The default comes first. Other settings borrow from the most like them.
-const MIXES: [(&[View], usize, Merge, Aligner, &[Inference]); 9] = [
-    (&[Span], TREES, Merge::Mean, Aligner::Encoder, ALL),
-    (&[Span, MaxEnt, Winnow], TREES, Merge::Mean, Aligner::Encoder, USUAL),
-    (&[MaxEnt], 1, Merge::Mean, Aligner::Encoder, ALONE),
-    (&[Winnow], 1, Merge::Mean, Aligner::Encoder, ALONE),
-    (&[MaxEnt], TREES, Merge::Mean, Aligner::Encoder, USUAL),
-    (&[MaxEnt, Winnow], 1, Merge::Mean, Aligner::Statistical, USUAL),
-    (&[MaxEnt, Winnow], TREES, Merge::Koomen, Aligner::Encoder, ALONE),
-    (&[MaxEnt], TREES, Merge::Zhuang, Aligner::Encoder, ALL),
-    (&[MaxEnt], TREES, Merge::ZhuangSparse, Aligner::Encoder, ALONE),
-];
+pub(super) fn all() -> Vec<Plan> {
+    let mix = |views: &[View], trees, merge| {
+        let (views, link_model) = (views.iter().copied().collect(), LinkModel::usual_for(merge));
+        Mix { views, trees, merge, link_model, ..Mix::default() }
+    };
+    vec![
+        (Mix::default(), &[Separate, Joint, JointHard]),
+        (mix(&[Span, Projection], TREES, Merge::Mean), &[Joint]),
+        (Mix { link_model: LinkModel::Paper, ..Mix::default() }, &[Joint]),
+        (mix(&[Span, MaxEnt, Winnow], TREES, Merge::Mean), &[Separate, Joint]),
+        (mix(&[MaxEnt], 1, Merge::Mean), &[Separate]),
+        (mix(&[Winnow], 1, Merge::Mean), &[Separate]),
+        (mix(&[MaxEnt], TREES, Merge::Mean), &[Separate, Joint]),
+        (Mix { aligner: Aligner::Statistical, ..mix(&[MaxEnt, Winnow], 1, Merge::Mean) }, &[Separate, Joint]),
+        (mix(&[MaxEnt, Winnow], TREES, Merge::Koomen), &[Separate]),
+        (mix(&[MaxEnt], TREES, Merge::Zhuang), &[Separate, Joint, JointHard]),
+        (mix(&[MaxEnt], TREES, Merge::ZhuangSparse), &[Separate]),
+    ]
+}
 
-/// Puts the weights into `manifest`, and returns the link models. The trial's pairs must have argument links.
+/// Puts the weights into `manifest`. The trial's pairs must have argument links, and there must be a plan.
 pub(super) fn fit(
+    plans: Vec<Plan>,
     trial: &Trial<'_>,
     manifest: &mut Manifest,
     aligner: &WordAligner,
     starts: usize,
     checkpoints: &Checkpoints,
-) -> Result<LinkModels, Error> {
-    let mut models: Vec<(Mix, LinkModel)> = Vec::new();
-    for (views, trees, merge, links, modes) in MIXES {
-        let mix = Mix { views: views.iter().copied().collect(), trees, merge, aligner: links };
+) -> Result<Judges, Error> {
+    let mut all = Vec::new();
+    for (mix, modes) in plans {
         let cases = trial.cases(&mix, manifest, aligner);
-        let features =
-            if matches!(merge, Merge::Zhuang | Merge::ZhuangSparse) { FeatureSet::Paper } else { FeatureSet::Extended };
-        // The last holds nothing out.
-        let folds = (0..=FOLDS)
-            .into_par_iter()
-            .map(|fold| fit_links(cases.iter().filter(|case| fold_of(case.record) != fold), features));
-        let mut folds: Vec<LinkModel> = folds.collect();
-        let link_scores = cases.iter().map(|case| case.link_scores(&folds[fold_of(case.record)])).collect();
-        let tuner = Tuner { cases: &cases, link_scores, starts, checkpoints };
+        let (judge, link_scores) = judges::fit(&cases, &mix);
+        let tuner = Tuner { cases: &cases, link_scores, judge: &judge, starts, checkpoints };
         for &inference in modes {
             tuner.tune(Setting::new(&mix, inference, Constraints::default()), &mut manifest.weights)?;
         }
-        models.push((mix, folds.swap_remove(FOLDS)));
+        all.push((mix, judge));
     }
-    Ok(LinkModels { usual: models.remove(0).1, others: models })
+    Ok(Judges { usual: all.remove(0), others: all })
 }

@@ -1,11 +1,13 @@
 //! Fitting a model, and tuning its decoder.
 
 mod adapting;
+mod agreement;
 mod bitext;
 mod cases;
 mod chain;
 mod checkpoints;
 mod corpora;
+mod judges;
 mod labellers;
 mod mixes;
 mod phases;

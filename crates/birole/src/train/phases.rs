@@ -47,18 +47,32 @@ pub(super) struct Phases<'a, L: Learner> {
     pub(super) inputs: u32,
 }
 
-impl<L: Learner + Serialize + DeserializeOwned> Phases<'_, L> {
+impl<'a, L: Learner + Serialize + DeserializeOwned> Phases<'a, L> {
     /// The long phase.
     pub(super) fn base(&self, untrained: L) -> Result<L, Error> {
         self.run("", untrained, vec![(0..self.monolingual).collect(); self.epochs], BASE_RATE)
     }
 
+    /// One pass over `more` examples, amid as many monolingual ones. `inputs` must stand for those too.
+    pub(super) fn detour(mut self, stage: &str, base: L, more: Vec<L::Example<'a>>) -> Result<L, Error> {
+        let rehearsed = more.len().min(self.monolingual);
+        let rehearsed = rand::seq::index::sample(&mut Random::seed_from_u64(0), self.monolingual, rehearsed);
+        let epoch = rehearsed.into_iter().chain(self.examples.len()..self.examples.len() + more.len()).collect();
+        self.examples.extend(more);
+        self.run(stage, base, vec![epoch], self.finish.rate)
+    }
+
     /// The short phase.
+    pub(super) fn whole(&self, base: &L) -> Result<L, Error> {
+        self.finish(" with all pairs", base, None)
+    }
+
+    /// The short phase, and the same without each fold.
     pub(super) fn folded(&self, base: L) -> Result<Folded<L>, Error> {
         if self.examples.len() == self.monolingual {
             return Ok(Folded { whole: base, without: Vec::new() });
         }
-        let whole = self.finish(" with all pairs", &base, None)?;
+        let whole = self.whole(&base)?;
         let without =
             (0..FOLDS).map(|fold| self.finish(&format!(" without part {} of {FOLDS}", fold + 1), &base, Some(fold)));
         Ok(Folded { whole, without: without.collect::<Result<_, _>>()? })

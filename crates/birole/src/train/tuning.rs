@@ -41,7 +41,16 @@ pub struct Tuning {
 impl Default for Tuning {
     fn default() -> Self {
         let (mix, constraints) = (Mix::default(), Constraints::default());
-        Self { model: None, encoder: None, precision: Precision::default(), format: None, mix, inference: None, constraints, starts: STARTS }
+        Self {
+            model: None,
+            encoder: None,
+            precision: Precision::default(),
+            format: None,
+            mix,
+            inference: None,
+            constraints,
+            starts: STARTS,
+        }
     }
 }
 
@@ -71,8 +80,9 @@ impl Tuning {
         if cases.is_empty() {
             return Err(Error::corpus(gold.display(), "no predicate here pairs with one on the other side"));
         }
-        let link_scores = cases.iter().map(|case| case.link_scores(model.links.get(&self.mix))).collect();
-        let tuner = Tuner { cases: &cases, link_scores, starts: self.starts, checkpoints: &checkpoints };
+        let judge = model.judges.get(&self.mix);
+        let link_scores = cases.iter().map(|case| judge.link_scores(&case.features)).collect();
+        let tuner = Tuner { cases: &cases, link_scores, judge, starts: self.starts, checkpoints: &checkpoints };
         for &inference in inferences.iter().filter(|&&inference| self.inference.is_none_or(|only| only == inference)) {
             tuner.tune(Setting::new(&self.mix, inference, self.constraints), &mut model.manifest.weights)?;
         }

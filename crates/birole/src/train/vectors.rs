@@ -11,7 +11,10 @@ use super::{
 };
 use crate::{
     Error, Progress,
-    pipeline::{encode::{encode, whole}, language, spellings},
+    pipeline::{
+        encode::{encode, whole},
+        language, spellings,
+    },
 };
 
 /// How many sentences one checkpoint holds.

@@ -1,6 +1,6 @@
 //! Tunes the decoder's weights by Powell's method from random starts (Zhuang and Zong 2010, section 5.2).
 
-use birole_decode::{Inference, Instance, Weights, decode_pair};
+use birole_decode::{Inference, Instance, Offer, Weights, decode_pair};
 use birole_learn::{Random, powell};
 use birole_score::{Counts, count_arguments};
 use rand::{Rng, SeedableRng};
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Error, Progress,
-    model::{Setting, Tuned},
+    model::{Judge, Setting, Tuned},
 };
 
 /// The paper maximises the sum of the two sides' F1 alone. The links are part of our output, and that sum hardly
@@ -26,6 +26,7 @@ type Point = [f64; 6];
 pub(super) struct Tuner<'a> {
     pub(super) cases: &'a [Case],
     pub(super) link_scores: Vec<Vec<f32>>,
+    pub(super) judge: &'a Judge,
     pub(super) starts: usize,
     pub(super) checkpoints: &'a Checkpoints,
 }
@@ -34,17 +35,18 @@ impl Tuner<'_> {
     /// Stores the best weights that any start reaches. Their F1 on the cases goes to standard error.
     pub(super) fn tune(&self, setting: Setting, tuned: &mut Tuned) -> Result<(), Error> {
         let bounds = self.bounds(&setting, tuned.get(&setting));
-        let cases = self
-            .cases
-            .iter()
-            .map(|case| (case.offers.each_ref().map(|it| it.candidates()), &case.gold, &case.gold_links));
+        let scored = self.cases.iter().zip(&self.link_scores);
+        let offers = Vec::from_iter(scored.map(|(case, scores)| case.judged(self.judge, scores, setting.inference)));
+        let cases = self.cases.iter().zip(&offers);
+        let cases =
+            cases.map(|(case, offers)| (offers.each_ref().map(Offer::candidates), &case.gold, &case.gold_links));
         let key = key(&(cases.collect::<Vec<_>>(), &self.link_scores, bounds, &setting));
         let progress = Progress::new(format!("Tuning {setting}"), 0, Some(self.starts));
         let climbs = (0..self.starts).into_par_iter().with_max_len(1).map(|start| {
             let climb = self.checkpoints.get(&format!("tuning-{key:08x}-{start}"), key, || {
                 let mut random = Random::seed_from_u64(start as u64);
                 let objective = |point: &[f64]| {
-                    let [source, target, links] = self.score(&setting, &weights(point));
+                    let [source, target, links] = self.score(&offers, &setting, &weights(point));
                     source + target + LINK_SHARE * links
                 };
                 Ok(powell::maximise(objective, &bounds.map(|(low, high)| random.random_range(low..=high)), &bounds))
@@ -54,7 +56,7 @@ impl Tuner<'_> {
         });
         let climbs: Vec<(Vec<f64>, f64)> = climbs.collect::<Result<_, _>>()?;
         if let Some(best) = climbs.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(point, _)| weights(point)) {
-            let [source, target, links] = self.score(&setting, &best);
+            let [source, target, links] = self.score(&offers, &setting, &best);
             progress
                 .aside(|| eprintln!("Tuned {setting}: F1 {source:.2} source, {target:.2} target, {links:.2} links"));
             tuned.set(setting, best);
@@ -63,12 +65,12 @@ impl Tuner<'_> {
     }
 
     /// The F1 of the source's roles, the target's roles and the links.
-    fn score(&self, setting: &Setting, weights: &Weights) -> [f64; 3] {
+    fn score(&self, offers: &[[Offer; 2]], setting: &Setting, weights: &Weights) -> [f64; 3] {
         let (mut counts, mut chosen, rules) = ([Counts::default(); 3], Vec::new(), setting.mix.rules());
-        for (case, link_scores) in self.cases.iter().zip(&self.link_scores) {
-            let instance = Instance { source: &case.offers[0], target: &case.offers[1], link_scores };
+        for ((case, link_scores), offers) in self.cases.iter().zip(&self.link_scores).zip(offers) {
+            let instance = Instance { source: &offers[0], target: &offers[1], link_scores };
             let solution = decode_pair(&instance, setting.inference, setting.constraints, rules, weights);
-            let candidates = case.offers.each_ref().map(|offer| offer.candidates());
+            let candidates = offers.each_ref().map(|offer| offer.candidates());
             for (side, indices) in [&solution.source, &solution.target].into_iter().enumerate() {
                 chosen.clear();
                 chosen.extend(

@@ -95,3 +95,51 @@ fn align_gives_a_line_of_links_for_each_line() {
     assert_eq!(folder.run("align a.txt"), "0-0 1-1 2-2\n\n\n");
     assert_eq!(folder.run("align raw.txt --raw"), "0-0 1-1 2-2\n");
 }
+
+#[test]
+fn a_least_score_drops_just_the_arguments_under_it_and_keeps_the_links_right() {
+    let folder = Folder::with(&[(
+        "a.txt",
+        "政府去年不顾反对批准了这项计划。 ||| Last year the government approved the plan despite protests.",
+    )]);
+    let [all, none] =
+        ["0", "1"].map(|least| records(&folder.run(&format!("label a.txt --min-score {least}"))).remove(0));
+    assert_eq!((frames(&none["target"]), &none["pairs"][0]["links"]), (vec!["approved:".into()], &json!([])));
+
+    let mut arguments = all["target"]["frames"][0]["arguments"].as_array().unwrap().clone();
+    let score = |argument: &serde_json::Value| argument["score"].as_f64().unwrap();
+    let least = arguments.iter().map(score).fold(1.0, f64::min) + 5e-5;
+    arguments.retain(|argument| score(argument) >= least);
+    let some = records(&folder.run(&format!("label a.txt --min-score {least}"))).remove(0);
+    assert_eq!(some["target"]["frames"][0]["arguments"], json!(arguments));
+    let pair = &some["pairs"][0];
+    let end = |link: &serde_json::Value, side: &str| {
+        let frame = &some[side]["frames"][pair[side].as_u64().unwrap() as usize];
+        frame["arguments"][link[side].as_u64().unwrap() as usize]["text"].clone()
+    };
+    let links = Vec::from_iter(
+        pair["links"].as_array().unwrap().iter().map(|it| json!([end(it, "source"), end(it, "target")])),
+    );
+    assert!(links.contains(&json!(["这项计划", "the plan"])), "{links:?}");
+}
+
+#[test]
+fn another_language_is_labelled_with_one_notice() {
+    let folder = Folder::with(&[("a.txt", &format!("Le tribunal rejette l'appel. ||| {ENGLISH}\n").repeat(2))]);
+    let output = folder.command("label a.txt --langs fr,en").output().unwrap();
+    let [notice, written] = [output.stderr, output.stdout].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(notice.matches("accuracy in \"fr\" is unmeasured").count(), 1, "{notice}");
+    assert_eq!(frames(&records(&written)[0]["source"]), ["rejette: [ARG0 Le tribunal] [ARG1 l'appel]"]);
+}
+
+#[test]
+fn projection_and_the_papers_link_model_can_be_chosen() {
+    let folder = Folder::with(&[("a.txt", &format!("{CHINESE} ||| {ENGLISH}"))]);
+    let links = ["", " --views span,projection", " --link-model paper"].map(|flags| {
+        let record = records(&folder.run(&format!("label a.txt{flags}"))).remove(0);
+        assert_eq!(frames(&record["source"]), ["驳回: [ARG0 法院] [ARG1 上诉]"], "{flags}");
+        record["pairs"][0]["links"].clone()
+    });
+    assert!(links[0] != links[1] && links[0] != links[2], "each has its own link model");
+    folder.command("label a.txt --views projection").assert().code(2);
+}

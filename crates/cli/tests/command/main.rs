@@ -2,6 +2,7 @@
 
 mod combine;
 mod common;
+mod convert;
 mod eval;
 mod failures;
 mod label;

@@ -63,7 +63,8 @@ fn a_trained_model_labels_resumes_and_tunes() {
 #[test]
 fn each_conll_layout_trains_and_tunes_with_its_own_roles() {
     // A row from the word's number, the word, its tag, its piece of the tree, its lemma or `-`, and its role.
-    let layouts: [(&str, fn(usize, [&str; 5]) -> String); 3] = [
+    type Row = fn(usize, [&str; 5]) -> String;
+    let layouts: [(&str, Row); 3] = [
         ("2005.props", |_, [word, tag, tree, lemma, role]| format!("{word} {tag} {tree} * - {lemma} {role}")),
         ("2012.gold_conll", |at, [word, tag, tree, lemma, role]| {
             format!("doc 0 {at} {word} {tag} {tree} {lemma} {} - - * {role} -", if lemma == "-" { "-" } else { "01" })

@@ -8,7 +8,7 @@ use super::{
     offsets,
     text::{Line, Lines},
 };
-use crate::{Error, format::SKELETON};
+use crate::{Error, format::WORDLESS};
 
 const WORD: usize = 3;
 const TAG: usize = 4;
@@ -17,25 +17,28 @@ const LEMMA: usize = 6;
 const SENSE: usize = 7;
 
 pub(super) fn entries(lines: Lines) -> Entries {
-    Box::new(lines.blocks().filter_map(|block| match block {
-        Ok(mut block) => {
-            block.retain(|line| !line.text.starts_with('#'));
-            (!block.is_empty()).then(|| entry(&block))
+    Box::new(sentences(lines).map(|block| match entry(&block?)? {
+        Entry { record, place } if record.source.tokens.iter().all(|it| it.text == "[WORD]") => {
+            Err(place.malformed(WORDLESS))
         }
-        Err(error) => Some(Err(error)),
+        entry => Ok(entry),
     }))
 }
 
-fn entry(block: &[Line]) -> Result<Entry, Error> {
+/// Each sentence's lines, without comments.
+pub(super) fn sentences(lines: Lines) -> impl Iterator<Item = Result<Vec<Line>, Error>> + Send {
+    let blocks =
+        lines.blocks().map(|block| Ok(Vec::from_iter(block?.into_iter().filter(|it| !it.text.starts_with('#')))));
+    blocks.filter(|block| !block.as_ref().is_ok_and(Vec::is_empty))
+}
+
+pub(super) fn entry(block: &[Line]) -> Result<Entry, Error> {
     let (grid, place) = (Grid::new(block)?, &block[0].place);
     if grid.width <= SENSE {
         return Err(place.malformed(format!(
             ".gold_conll has 8 columns or more and this line has {}; name the file's format with --from",
             grid.width
         )));
-    }
-    if grid.column(WORD).all(|word| word == "[WORD]") {
-        return Err(place.malformed(SKELETON));
     }
     if let Some(row) = grid.rows.iter().enumerate().position(|(row, cells)| cells[2].parse() != Ok(row)) {
         return Err(block[row].place.malformed(format!(

@@ -47,7 +47,7 @@ pub(super) fn record(json: &str, new_side: NewSide) -> Result<Record, String> {
     Ok(record)
 }
 
-fn check_links(record: &Record) -> Result<(), String> {
+pub(super) fn check_links(record: &Record) -> Result<(), String> {
     let absent = Side::default();
     let (source, target) = (&record.source, record.target.as_ref().unwrap_or(&absent));
     let check = |field: std::fmt::Arguments, things, (i, j), (sources, targets)| {

@@ -9,6 +9,7 @@ mod frame_files;
 mod giza;
 mod gold_conll;
 mod hanlp;
+mod joining;
 mod json;
 mod jsonl;
 mod jsonl_side;
@@ -38,6 +39,7 @@ use self::{
 };
 pub use self::{
     frame_files::read_frame_files,
+    joining::{lacks_text, read_joined},
     pharaoh::{LinkFile, PairLinks, WordLinkSet, read_link_file},
     respelt::respell_first,
     trees::{Parses, TreeFile, read_trees},

@@ -97,7 +97,9 @@ impl Units {
                     self.start(&start, &mut unit)?;
                     continue;
                 }
-                Event::End(_) if self.open.pop().is_some_and(|name| name == b"tu") && unit.is_some() => return Ok(unit),
+                Event::End(_) if self.open.pop().is_some_and(|name| name == b"tu") && unit.is_some() => {
+                    return Ok(unit);
+                }
                 Event::Eof if self.seen_root && self.open.is_empty() => return Ok(None),
                 Event::Eof => return Err(self.broken("the file ends before `</tmx>`")),
                 Event::Text(text) => String::from_utf8_lossy(&text).replace("\r\n", "\n"),

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 
 use birole_record::{Record, Side};
 
-use crate::OutputFormat;
+use crate::{OutputFormat, stand_off::StandOff};
 
 /// One side of a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +50,7 @@ impl<W: Write> Writer<W> {
     pub fn write(&mut self, record: &Record) -> io::Result<()> {
         let text = match self.format {
             OutputFormat::Jsonl => serde_json::to_string(record)? + "\n",
+            OutputFormat::StandOff => serde_json::to_string(&StandOff::from(record))? + "\n",
             OutputFormat::Props => self.props(record).map_err(|problem| {
                 let message = format!("record {} cannot be written as props: {problem}; write it as jsonl", record.id);
                 io::Error::new(io::ErrorKind::InvalidData, message)

@@ -6,6 +6,7 @@ mod frame_files;
 mod lines;
 mod records;
 mod round_trip;
+mod tmx;
 mod toolkits;
 mod trees;
 mod writers;

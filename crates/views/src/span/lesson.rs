@@ -23,8 +23,8 @@ pub struct Example<'a> {
     pub sentence: &'a Sentence,
     /// Its frames, and its tags and tree if it has them.
     pub side: &'a Side,
-    /// Which predicates its corpus marks.
-    pub marked: Predicates,
+    /// Which predicates its corpus marks, unless it has just some of them.
+    pub marked: Option<Predicates>,
 }
 
 pub struct Lesson<'a> {
@@ -70,7 +70,8 @@ impl FrameAnswer {
 impl<'a> Lesson<'a> {
     fn new(labeller: &SpanLabeller, Example { sentence, side, marked }: Example<'a>) -> Self {
         let index = |names: &[String], name: Option<&str>| names.iter().position(|known| Some(known.as_str()) == name);
-        let classes = predicates::right_classes(side, marked);
+        let unknown = || vec![[false; predicates::CLASSES]; side.tokens.len()];
+        let classes = marked.map_or_else(unknown, |marked| predicates::right_classes(side, marked));
         let words = side.tokens.iter().zip(classes).enumerate().map(|(word, (token, predicate))| WordAnswer {
             predicate,
             tag: index(&labeller.tags, tag(token)),
