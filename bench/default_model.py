@@ -29,7 +29,9 @@ def print_raw_text(runs: Runs) -> None:
         scores = runs.score(gold, runs.output("label", [runs.raw(gold)], "--candidates"), "--end-to-end --errors")
         sides += [("English", scores["target"]), (f"Chinese, {name}", scores["source"])]
     del sides[2]
-    rows = [[name, side["f1"], side["tokens"]["f1"], side["predicates"]["f1"], miscalibration(side)] for name, side in sides]
+    rows = [
+        [name, side["f1"], side["tokens"]["f1"], side["predicates"]["f1"], miscalibration(side)] for name, side in sides
+    ]
     table("PUD from raw text", "Text; Roles; Tokens; Predicates; Calibration error", rows)
 
     errors = [(name, side["errors"]) for name, side in sides[:2]]
@@ -43,7 +45,9 @@ def print_corpora(runs: Runs) -> None:
     for name, flags in [("en-ewt", ""), ("zh-gsd", ""), ("zh-duconv", DUCONV)]:
         gold = runs.corpora / name / "dev.jsonl"
         scores = runs.score(gold, runs.given(gold), f"{flags} --errors")
-        rows.append([f"`{name}`", scores["precision"], scores["recall"], scores["f1"], miscalibration(scores["source"])])
+        rows.append(
+            [f"`{name}`", scores["precision"], scores["recall"], scores["f1"], miscalibration(scores["source"])]
+        )
     table("One language, tokens and predicates given", "Corpus; Precision; Recall; F1; Calibration error", rows)
 
 

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use birole::Record;
 use birole_formats::{InputFormat, OutputFormat, Which, Writer};
 use tempfile::TempPath;
@@ -53,7 +53,9 @@ impl Args {
                 (Box::new(file), pending, OutputFormat::from_path(path))
             }
         };
-        let mut writer = Writer::new(BufWriter::new(sink), self.format.or(implied).unwrap_or(usual));
+        let format = self.format.or(implied).unwrap_or(usual);
+        ensure!(side.is_none() || format == OutputFormat::Props, "--side is for props; add --format props");
+        let mut writer = Writer::new(BufWriter::new(sink), format);
         if let (None, Some((width, _))) = (&path, terminal_size::terminal_size_of(io::stdout())) {
             writer = writer.width(width.0.into());
         }

@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use crate::{Error, Labeller, Progress};
 
 /// More pairs would cost more time than they teach.
-const MOST_PAIRS: usize = 3000;
+const MOST_PAIRS: usize = 2000;
 /// An argument with a link must be this likely.
 const LINKED_SCORE: f32 = 0.6;
 /// One without a link must be this likely: languages differ in what they say, so some have no counterpart.

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use birole_align::WordAligner;
 use birole_encoder::{Adapters, Encoder};
 use birole_formats::InputFormat;
 use birole_record::Side;
@@ -12,20 +11,17 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
     STARTS,
-    agreement::agreed,
+    assembly::Assembly,
     bitext,
-    cases::Trial,
     checkpoints::{Checkpoints, key},
     corpora::{Corpora, Corpus},
     labellers::{Item, Syllabus, teaches_parser},
-    mixes::{self, Plan},
-    phases::Folded,
     vectors::encode_corpus,
 };
 use crate::{
-    Error, Inference, Labeller, Mix, Options, Precision, Predicates,
-    model::{Labellers, Manifest, Model, file, open_encoder},
-    pipeline::{encode::Encoded, language, trees::grammar},
+    Error, Precision,
+    model::{Labellers, Model, file, open_encoder},
+    pipeline::trees::grammar,
 };
 
 /// The settings of a training run. Start from the default and set the fields that should differ.
@@ -59,7 +55,7 @@ impl Default for Training {
             frames: None,
             bitext: Vec::new(),
             epochs: 10,
-            encoder_epochs: 8,
+            encoder_epochs: 6,
             starts: STARTS,
         }
     }
@@ -131,41 +127,18 @@ impl Training {
         let vectors = encode(&encoder, fingerprint)?;
         let (items, epochs) = (items(&all, &vectors), self.epochs);
         let syllabus = Syllabus { items, monolingual, lexicon, epochs, checkpoints, encoder: fingerprint };
-        let mut base = base.map_or_else(|| syllabus.base(), Ok)?;
-        let Folded { whole, mut without } = syllabus.train(&base, parser.map(|model| model.labellers.parser))?;
+        let base = base.map_or_else(|| syllabus.base(), Ok)?;
+        let labellers = syllabus.train(&base, parser.map(|model| model.labellers.parser))?;
         if let Some(borrowed) = borrowed {
             let span = if paired.is_empty() { base } else { syllabus.span_phases_from(&base).whole(&base)? };
-            return Model { tokenizer, labellers: Labellers { span, ..whole }, ..borrowed }.save(output);
+            return Model { tokenizer, labellers: Labellers { span, ..labellers.whole }, ..borrowed }.save(output);
         }
 
-        let assemble = |span, folds: &[Labellers], plans: Vec<Plan>, starts| {
-            let mut manifest = Manifest::new(&encoder, [language(paired[0]), language(paired[1])]);
-            let trees = if plans.iter().any(|(mix, _)| mix.reads_trees()) { mixes::TREES } else { 0 };
-            let trial = Trial::new(parallel.records.clone(), &manifest, &encoder, folds, trees)?;
-            let aligner = WordAligner::fit(trial.encoded.iter().flatten().map(Encoded::subwords));
-            let judges = mixes::fit(plans, &trial, &mut manifest, &aligner, starts, checkpoints)?;
-            let (tokenizer, adapters, labellers) =
-                (tokenizer.clone(), adapters.clone(), Labellers { span, ..whole.clone() });
-            Ok::<_, Error>(Model { manifest, tokenizer, adapters, labellers, aligner, judges })
-        };
-        if !bitext.is_empty() && !single.is_empty() {
-            let phases = syllabus.span_phases_from(&base);
-            let taught = checkpoints.get("self-taught", key(&(phases.inputs, self.epochs, &bitext)), || {
-                // No fold's labeller has seen a pair yet, so all the pairs are held out.
-                let teacher = assemble(phases.whole(&base)?, &without, vec![(Mix::default(), &[Inference::Joint])], 1)?;
-                let options =
-                    Options { encoder: self.encoder.clone(), precision: self.precision, ..Options::default() };
-                let records = agreed(&Labeller::with_model(teacher, options), &bitext)?;
-                let frames = Corpus { name: "the agreed frames".into(), records, marked: Predicates::Verbs };
-                let vectors = encode_corpus(&frames, &encoder, fingerprint, checkpoints)?;
-                syllabus.self_taught(base, &frames, &vectors)
-            })?;
-            base = as_stored(&taught, output)?;
-        }
-        let span = syllabus.span_phases_from(&base).folded(base)?;
-        without.iter_mut().zip(span.without).for_each(|(labellers, span)| labellers.span = span);
-
-        assemble(span.whole, &without, mixes::all(), self.starts)?.save(output)
+        let (syllabus, pairs, encoder) = (&syllabus, &parallel.records[..], &encoder);
+        let assembly = Assembly { training: self, syllabus, pairs, tokenizer, adapters, encoder, labellers };
+        let self_trains = !bitext.is_empty() && !single.is_empty();
+        let base = if self_trains { as_stored(&assembly.self_train(&bitext)?, output)? } else { base };
+        assembly.finish(base)?.save(output)
     }
 }
 

@@ -145,7 +145,7 @@ impl<'a> Syllabus<'a> {
         });
         let examples: Vec<_> = examples.collect();
         // Every word teaches the parser, so it needs fewer epochs than the labeller.
-        let (untrained, epochs) = (Parser::new(&examples), (self.epochs * 3).div_ceil(5));
+        let (untrained, epochs) = (Parser::new(&examples), self.epochs.div_ceil(3));
         let phases =
             Phases { name: "parser", examples, monolingual, epochs, finish: PARSER_FINISH, checkpoints, inputs };
         phases.folded(phases.base(untrained)?)

@@ -51,6 +51,8 @@ pub(super) fn fit(
     for (mix, modes) in plans {
         let cases = trial.cases(&mix, manifest, aligner);
         let (judge, link_scores) = judges::fit(&cases, &mix);
+        // The default and the paper's own system get every start.
+        let starts = if mix == Mix::default() || mix.merge == Merge::Zhuang { starts } else { starts.div_ceil(5) };
         let tuner = Tuner { cases: &cases, link_scores, judge: &judge, starts, checkpoints };
         for &inference in modes {
             tuner.tune(Setting::new(&mix, inference, Constraints::default()), &mut manifest.weights)?;

@@ -2,6 +2,7 @@
 
 mod adapting;
 mod agreement;
+mod assembly;
 mod bitext;
 mod cases;
 mod chain;
