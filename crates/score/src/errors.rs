@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::AddAssign};
 
-use birole_record::{Record, Role};
+use birole_record::{Record, Role, Span};
 
 use crate::{
     Calibration, Counts, Scorer,
@@ -121,6 +121,11 @@ impl Found {
     }
 }
 
+/// A props file has no words, so there its tokens' range stands in.
+fn words(Span { text, tokens, .. }: &Span) -> String {
+    if text.is_empty() { format!("tokens {:?}", tokens.indices()) } else { text.clone() }
+}
+
 impl Scorer {
     /// For each of the gold's sides, the mistakes behind [`Scorer::score`].
     pub fn diagnose(&self, gold: &Record, system: &Record) -> Vec<Diagnosis> {
@@ -173,8 +178,7 @@ impl Scorer {
         let kind = if frames.0.is_some() { Kind::FalseArgument } else { Kind::FalsePredicate };
         mistakes.extend(wrong.into_iter().map(|it| (kind, None, Some(it.quote))));
 
-        let text =
-            |measured: &Measured, frame: Option<usize>| Some(measured.side.frames[frame?].predicate.text.clone());
+        let text = |measured: &Measured, frame: Option<usize>| Some(words(&measured.side.frames[frame?].predicate));
         let predicate = text(&matching.gold, frames.0).or(text(&matching.system, frames.1)).unwrap_or_default();
         diagnosis.mistakes.extend(mistakes.into_iter().map(|(kind, gold, system)| Mistake {
             kind,
@@ -196,7 +200,7 @@ impl Scorer {
         let (pieces, given) = (pieces(measured, frame), &measured.side.frames[frame].arguments);
         let text = |extent: &Extent| given.iter().find(|it| measured.extent(&it.span) == *extent);
         let found = arguments(&pieces, |role| self.name(role).filter(|&name| name != VERB)).map(|whole| {
-            let text = Vec::from_iter(whole.pieces().filter_map(text).map(|it| it.span.text.as_str())).join(" … ");
+            let text = Vec::from_iter(whole.pieces().filter_map(text).map(|it| words(&it.span))).join(" … ");
             Found { quote: Quote { role: whole.name.into(), text }, extents: whole.pieces().copied().collect() }
         });
         found.collect()
