@@ -92,6 +92,10 @@ impl Iterator for Lines {
         self.place.line += 1;
         bytes.pop_if(|last| *last == b'\r');
         let place = self.place.clone();
+        if place.line == 1 && bytes.contains(&b'\r') && self.bytes.as_mut()?.fill_buf().is_ok_and(<[u8]>::is_empty) {
+            let problem = "its lines end in CR alone, as on old Macs; save it with LF or CRLF line ends";
+            return Some(Err(Error::Unusable { file: place.file.to_string(), problem }));
+        }
         Some(match String::from_utf8(bytes) {
             // No text holds NUL, but UTF-16 without its mark and binary files do.
             Ok(text) if !text.contains('\0') => Ok(Line { text, place }),

@@ -115,3 +115,11 @@ fn word_links_are_sure_or_merely_possible() {
     let error = read("0-0\n1-x\n").unwrap_err().to_string();
     assert!(error.contains("a:2: \"1-x\" is not a word link"), "{error}");
 }
+
+#[test]
+fn lines_that_end_in_cr_alone_are_not_taken_for_one() {
+    for name in ["a.txt", "a.tsv", "a.jsonl", "a.conllu", "a.props"] {
+        let read = crate::Folder::new().read(name, "One.\rTwo.\r").and_then(Iterator::collect::<Result<Vec<_>, _>>);
+        assert!(read.unwrap_err().to_string().contains("CR alone"), "{name}");
+    }
+}
