@@ -63,8 +63,9 @@ impl ProgressHandler for Bar {
         let ProgressEvent::Download(event) = event else { return };
         match event {
             DownloadEvent::Start { total_bytes, .. } => {
-                let size = indicatif::HumanBytes(*total_bytes);
-                self.0.suspend(|| eprintln!("Fetching {} of {MODEL} ({size})", self.0.message()));
+                // The bar is locked while it is suspended, so its message is read first.
+                let (file, size) = (self.0.message(), indicatif::HumanBytes(*total_bytes));
+                self.0.suspend(|| eprintln!("Fetching {file} of {MODEL} ({size})"));
                 self.0.set_length(*total_bytes);
             }
             DownloadEvent::Progress { files } => {

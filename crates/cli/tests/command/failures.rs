@@ -1,8 +1,8 @@
 //! Bad input and a missing model: one clear message, a failing status, and nothing lost or shifted.
 
-use std::{fs, net::TcpListener, path::Path};
+use std::{fs, path::Path};
 
-use crate::common::{Folder, failure, frames, records};
+use crate::common::{Folder, frames, records};
 
 const LINE: (&str, &str) = ("a.en", "Cats chase mice.\n");
 
@@ -59,22 +59,6 @@ fn a_damaged_model_or_another_encoder_is_refused() {
     folder.write("model/model.json", r#"{"format": 99}"#);
     folder.refused("label a.en --model model", &["format 99", "upgrade"]);
     folder.refused("label a.en --encoder model", &["config.json", "xlm-roberta-base"]);
-}
-
-#[test]
-fn without_the_hub_the_remedy_is_named() {
-    let folder = Folder::with(&[LINE]);
-    // A hub that hangs up on every request.
-    let hub = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = format!("http://{}", hub.local_addr().unwrap());
-    std::thread::spawn(move || hub.incoming().for_each(drop));
-    let run = |offline| {
-        let mut command = folder.command("label a.en");
-        command.env("HF_HOME", folder.path("cache")).env_remove("HF_HUB_CACHE").env("HF_ENDPOINT", &address);
-        command.env("NO_PROXY", "127.0.0.1").env("HF_HUB_OFFLINE", offline).output().unwrap()
-    };
-    failure(run("0"), &["could not download", "--encoder DIR"]);
-    failure(run("1"), &["HF_HUB_OFFLINE", "cache", "--encoder DIR"]);
 }
 
 #[test]

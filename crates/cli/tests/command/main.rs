@@ -5,6 +5,7 @@ mod common;
 mod convert;
 mod eval;
 mod failures;
+mod hub;
 mod label;
 mod papers;
 mod train;
