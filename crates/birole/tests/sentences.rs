@@ -67,8 +67,7 @@ fn text_with_no_verb_has_no_frames_and_no_error() {
 #[test]
 fn a_sentence_longer_than_the_encoders_window_is_labelled_to_its_end() {
     let frames = frames(&("methylenedioxyphenylpropanolamine, ".repeat(60) + "and the lab tested them."));
-    let last = frames.last().unwrap();
-    assert!(last.starts_with("tested:") && last.ends_with("[ARG1 them]"), "{frames:?}");
+    assert_eq!(frames, ["tested: [ARG0 the lab] [ARG1 them]"]);
 }
 
 #[test]

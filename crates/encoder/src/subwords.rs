@@ -52,11 +52,11 @@ impl Vocabulary {
         Pieces { ids, word_of }
     }
 
-    /// At least one subword, whatever the word. Text that spells a control piece such as `</s>` is not that piece.
+    /// At least one subword: an invisible word is the bare mark. Text that spells `</s>` is not that control piece.
     fn cut(&self, word: &str) -> Vec<u32> {
         let encoding = self.tokenizer.encode_fast(word, false).unwrap_or_default();
         let pieces = encoding.get_ids().iter().filter(|&&id| id != self.bare_mark);
         let pieces: Vec<u32> = pieces.map(|&id| if self.controls.contains(&id) { self.unknown } else { id }).collect();
-        if pieces.is_empty() { vec![self.unknown] } else { pieces }
+        if pieces.is_empty() { vec![self.bare_mark] } else { pieces }
     }
 }

@@ -1,4 +1,4 @@
-//! Covers a sentence that is too long for the encoder with overlapping windows, so that nothing is cut.
+//! Covers a sentence that is very long with overlapping windows, so that nothing is cut.
 
 use std::ops::Range;
 
@@ -9,9 +9,15 @@ pub(crate) struct Window {
     pub(crate) kept: Range<usize>,
 }
 
-/// Windows of at most `size` whose kept parts tile `0..length`, each with an eighth of `size` as context on both sides.
-pub(crate) fn cover(length: usize, size: usize) -> Vec<Window> {
-    let margin = size / 8;
+/// A sentence of up to this many subwords is seen whole.
+const LONGEST_WHOLE: usize = 256;
+/// A longer one is mostly a list. In a wide window its many like items drown the few words that matter.
+const NARROW: usize = 128;
+
+/// Windows of at most `limit` whose kept parts tile `0..length`, each with a quarter of itself as context on both sides.
+pub(crate) fn cover(length: usize, limit: usize) -> Vec<Window> {
+    let size = limit.min(if length > LONGEST_WHOLE { NARROW } else { LONGEST_WHOLE });
+    let margin = size / 4;
     let mut windows = Vec::new();
     let mut done = 0;
     while done < length {
@@ -38,5 +44,11 @@ mod tests {
                 assert!(seen.start <= kept.start.saturating_sub(2) && seen.end >= (kept.end + 2).min(length));
             }
         }
+    }
+
+    #[test]
+    fn only_a_very_long_sentence_gets_narrow_windows() {
+        assert_eq!(cover(256, 510), [Window { seen: 0..256, kept: 0..256 }]);
+        assert!(cover(257, 510).iter().all(|window| window.seen.len() == 128));
     }
 }

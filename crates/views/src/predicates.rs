@@ -14,7 +14,7 @@ pub enum Predicates {
     All,
 }
 
-const OUTSIDE: usize = 0;
+pub(crate) const OUTSIDE: usize = 0;
 const STARTS_VERB: usize = 1;
 const STARTS_OTHER: usize = 2;
 const CONTINUES: usize = 3;
@@ -47,19 +47,19 @@ pub(crate) fn right_classes(side: &Side, marked: Predicates) -> Vec<[bool; CLASS
     classes
 }
 
-/// The predicates in one sentence, which is `rows` of `scores`.
-pub(crate) fn find(scores: &Matrix, rows: std::ops::Range<usize>, wanted: Predicates) -> Vec<TokenRange> {
-    let mut found: Vec<TokenRange> = Vec::new();
+/// The predicates in one sentence, which is `rows` of `scores`, each with its probability.
+pub(crate) fn find(scores: &Matrix, rows: std::ops::Range<usize>, wanted: Predicates) -> Vec<(TokenRange, f32)> {
+    let mut found: Vec<(TokenRange, f32)> = Vec::new();
     for (word, row) in rows.enumerate() {
         let mut classes = scores.row(row).to_vec();
         softmax(&mut classes);
         let starts = classes[STARTS_VERB] + if wanted == Predicates::All { classes[STARTS_OTHER] } else { 0.0 };
-        let open = found.last_mut().filter(|predicate| predicate.end == word);
+        let open = found.last_mut().map(|(tokens, _)| tokens).filter(|tokens| tokens.end == word);
         let continues = if open.is_some() { classes[CONTINUES] } else { 0.0 };
         match open {
             _ if starts + continues < 0.5 => {}
             Some(predicate) if continues > starts => predicate.end += 1,
-            _ => found.push(TokenRange::new(word, word + 1)),
+            _ => found.push((TokenRange::new(word, word + 1), starts + continues)),
         }
     }
     found
@@ -74,7 +74,9 @@ mod tests {
         let classes = [CONTINUES, STARTS_OTHER, STARTS_VERB, CONTINUES, OUTSIDE, CONTINUES];
         let mut scores = Matrix::zeros(classes.len(), CLASSES);
         classes.iter().enumerate().for_each(|(word, &class)| scores.row_mut(word)[class] = 5.0);
-        assert_eq!(find(&scores, 0..6, Predicates::Verbs), [TokenRange::new(2, 4)]);
-        assert_eq!(find(&scores, 0..6, Predicates::All), [TokenRange::new(1, 2), TokenRange::new(2, 4)]);
+        let find = |wanted| find(&scores, 0..6, wanted).into_iter().unzip::<_, _, Vec<_>, Vec<_>>();
+        assert_eq!(find(Predicates::Verbs).0, [TokenRange::new(2, 4)]);
+        assert_eq!(find(Predicates::All).0, [TokenRange::new(1, 2), TokenRange::new(2, 4)]);
+        assert!((find(Predicates::Verbs).1[0] - 0.98).abs() < 1e-3);
     }
 }

@@ -42,7 +42,8 @@ impl<'a> Chooser<'a> {
             let threshold = [self.alone.source_threshold, self.alone.target_threshold][place];
             for frame in (0..side.frames.len()).filter(|&frame| pairings.iter().all(|it| it.frames[nth] != frame)) {
                 let offer = self.judge.alone(&proposals.offers[frame], place);
-                let chosen = self.likely(&offer, decode_one(&offer, self.rules, threshold));
+                let chosen = decode_one(&offer, self.rules, threshold);
+                let chosen = self.likely(&offer, &chosen, proposals.predicate_scores[frame]);
                 self.fill(side, frame, &offer, &chosen);
             }
         }
@@ -53,8 +54,10 @@ impl<'a> Chooser<'a> {
             let offers = self.judge.paired(offers, features, &scores, inference);
             let instance = Instance { source: &offers[0], target: &offers[1], link_scores: &scores };
             let solution = decode_pair(&instance, inference, constraints, self.rules, &self.paired);
-            let chosen = [self.likely(&offers[0], solution.source), self.likely(&offers[1], solution.target)];
-            let place = |side: usize, candidate| chosen[side].iter().position(|&other| other == candidate);
+            let chosen = [(0, &solution.source), (1, &solution.target)].map(|(side, chosen)| {
+                self.likely(&offers[side], chosen, proposals[side].predicate_scores[frames[side]])
+            });
+            let place = |side: usize, candidate| chosen[side].iter().position(|&(other, _)| other == candidate);
             let links = solution.links.iter().filter_map(|&(from, to)| {
                 let score = Some(rounded(scores[from * offers[1].candidates().len() + to]));
                 Some(Link { source: place(0, from)?, target: place(1, to)?, score })
@@ -70,30 +73,37 @@ impl<'a> Chooser<'a> {
         record.pairs = record.target.is_some().then_some(pairs);
     }
 
-    /// The `chosen` that reach the least score. A continuation goes when all that it could continue does.
-    fn likely(&self, offer: &Offer, chosen: Vec<usize>) -> Vec<usize> {
-        let reaches = |index: &usize| rounded(offer.candidates()[*index].score) >= self.options.min_score;
+    /// The `chosen` that reach the least score, with their scores, which allow for doubt about the predicate.
+    /// A continuation goes when all that it could continue does.
+    fn likely(&self, offer: &Offer, chosen: &[usize], predicate_score: f32) -> Vec<(usize, f32)> {
+        let score = |index: usize| rounded(offer.candidates()[index].score * predicate_score);
+        let reaches = |index: &usize| score(*index) >= self.options.min_score;
         let orphaned = |index: usize| {
             let continued = offer.candidates()[index].role.continued();
             let starts = chosen.iter().filter(|&&other| Some(&offer.candidates()[other].role) == continued.as_ref());
             starts.map(reaches).max() == Some(false)
         };
-        chosen.iter().copied().filter(|index| reaches(index) && !orphaned(*index)).collect()
+        chosen
+            .iter()
+            .copied()
+            .filter(|index| reaches(index) && !orphaned(*index))
+            .map(|index| (index, score(index)))
+            .collect()
     }
 
     /// Makes the chosen candidates a frame's arguments.
-    fn fill(&self, side: &mut Side, index: usize, offer: &Offer, chosen: &[usize]) {
-        let candidates =
-            Vec::from_iter(offer.candidates().iter().map(|it| Candidate { score: rounded(it.score), ..it.clone() }));
-        let arguments = chosen.iter().map(|&candidate| &candidates[candidate]).filter_map(|candidate| {
+    fn fill(&self, side: &mut Side, index: usize, offer: &Offer, chosen: &[(usize, f32)]) {
+        let arguments = chosen.iter().filter_map(|&(candidate, score)| {
+            let candidate = &offer.candidates()[candidate];
             let mut argument = Argument::new(candidate.role.clone(), side.span(candidate.tokens)?);
-            argument.score = Some(candidate.score);
+            argument.score = Some(score);
             Some(argument)
         });
         side.frames[index].arguments = arguments.collect();
         self.model.labellers.span.lexicon().explain(&mut side.frames[index]);
         if self.options.candidates {
-            side.frames[index].candidates = candidates;
+            let candidates = offer.candidates().iter().map(|it| Candidate { score: rounded(it.score), ..it.clone() });
+            side.frames[index].candidates = candidates.collect();
         }
     }
 }

@@ -15,6 +15,8 @@ pub(crate) struct Proposals {
     pub(crate) heads: Vec<Option<usize>>,
     /// For each frame.
     pub(crate) offers: Vec<Offer>,
+    /// For each frame, the probability that its predicate is one.
+    pub(crate) predicate_scores: Vec<f32>,
 }
 
 /// A side with all that the views read.
@@ -60,8 +62,9 @@ pub(crate) fn propose(
         }
         // The `span` view counts for as much as all the tree views together, or they would drown it.
         let span_weight = systems.iter().map(|(weight, _)| weight).sum::<f64>().max(1.0);
+        let predicate_scores = predicates.iter().map(|predicate| predicate.score).collect();
         let offers = side.frames.iter_mut().zip(predicates).enumerate().map(|(nth, (frame, predicate))| {
-            let Predicate { tokens, roleset, candidates } = predicate;
+            let Predicate { tokens, roleset, candidates, .. } = predicate;
             frame.roleset = roleset;
             let offer = match mix.merging() {
                 None => Offer::single(shortlist(candidates), tokens),
@@ -78,7 +81,8 @@ pub(crate) fn propose(
             };
             offer.with_frame_file(frame, lexicon)
         });
-        Proposals { offers: offers.collect(), heads: side.dependencies().as_ref().map_or(heads, trees::heads) }
+        let offers = offers.collect();
+        Proposals { offers, predicate_scores, heads: side.dependencies().as_ref().map_or(heads, trees::heads) }
     });
     proposals.collect()
 }
@@ -103,6 +107,7 @@ fn analyse_tree(
     let mut rolesets = rolesets.into_iter().flatten();
     let predicates = ranges.into_iter().map(|tokens| Predicate {
         tokens,
+        score: 1.0,
         roleset: rolesets.next().flatten(),
         candidates: Vec::new(),
     });

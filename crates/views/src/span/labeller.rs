@@ -57,6 +57,8 @@ pub struct Analysis {
 pub struct Predicate {
     /// Its words.
     pub tokens: TokenRange,
+    /// The probability that it is a predicate: 1 if it was given. Its candidates' scores take that for granted.
+    pub score: f32,
     /// Its roleset, if it is English and the lexicon has its lemma.
     pub roleset: Option<String>,
     /// Every span and role that reaches the floor asked for.
@@ -117,24 +119,30 @@ impl SpanLabeller {
             .map(|arcs| Analysis { heads: likeliest_heads(tape.value(arcs)), predicates: Vec::new() })
             .collect();
 
-        let mut queries = Vec::new();
+        let (mut queries, mut scores) = (Vec::new(), Vec::new());
         for (index, request) in requests.iter().enumerate() {
             let found = || {
                 let mut found = predicates::find(tape.value(classes), rows[index].clone(), wanted);
+                found.retain(|(tokens, _)| request.sentence.words()[tokens.start].contains(char::is_alphanumeric));
                 if found.is_empty() && has_rolesets(request.sentence) {
-                    found.extend(self.rolesets.closing_verb(request.sentence.words()));
+                    found.extend(self.rolesets.closing_verb(request.sentence.words()).map(|tokens| (tokens, 1.0)));
                 }
                 found
             };
-            let predicates = request.predicates.map_or_else(found, <[_]>::to_vec);
-            queries.extend(predicates.into_iter().map(|predicate| (index, self.query(request.sentence, predicate))));
+            let given = |all: &[TokenRange]| all.iter().map(|&tokens| (tokens, 1.0)).collect();
+            for (tokens, score) in request.predicates.map_or_else(found, given) {
+                queries.push((index, self.query(request.sentence, tokens)));
+                scores.push(score);
+            }
         }
-        for batch in queries.chunks(QUERY_BATCH) {
+        for (batch, scores) in queries.chunks(QUERY_BATCH).zip(scores.chunks(QUERY_BATCH)) {
             let needed = rows[batch[0].0].start..rows[batch[batch.len() - 1].0].end;
             let placed: Vec<_> =
                 batch.iter().map(|(index, query)| (rows[*index].start - needed.start, query)).collect();
             let answers = self.answer(tape.value(trunk).gather(&Vec::from_iter(needed)), &placed, floor);
-            batch.iter().zip(answers).for_each(|((index, _), predicate)| analyses[*index].predicates.push(predicate));
+            for (((index, _), &score), predicate) in batch.iter().zip(scores).zip(answers) {
+                analyses[*index].predicates.push(Predicate { score, ..predicate });
+            }
         }
         analyses
     }
@@ -163,7 +171,7 @@ impl SpanLabeller {
             let scores = &tape.value(answers.senses).row(index)[columns[index].clone()];
             let roleset =
                 query.senses.choose(scores, particle(query.predicate, &candidates)).map(|sense| sense.id.clone());
-            Predicate { tokens: query.predicate, roleset, candidates }
+            Predicate { tokens: query.predicate, score: 1.0, roleset, candidates }
         });
         predicates.collect()
     }

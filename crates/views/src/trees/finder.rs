@@ -34,10 +34,13 @@ pub(super) struct Finder {
 impl Finder {
     pub(super) fn refined(&self, lessons: &[Lesson], vocabulary: &Vocabulary, lexicon: &Lexicon) -> Self {
         let (mut words, mut senses) = (Rows::default(), Rows::default());
+        // Where nothing else shows what a noun is, it must be learnt as no predicate, or it could pass for a verb.
+        let only_verbs = lessons.iter().all(|lesson| lesson.example.marked == Predicates::Verbs);
         for Lesson { example, parse, sentence } in lessons {
             for (token, right) in predicates::right_classes(example.side, example.marked).into_iter().enumerate() {
                 let row = word_features(parse, token, vocabulary, lexicon);
-                if let Some(class) = self.class(parse, token, right, &row) {
+                let outside = || only_verbs.then_some(predicates::OUTSIDE);
+                if let Some(class) = self.class(parse, token, right, &row).or_else(outside) {
                     words.push(&row, class as u16, *sentence);
                 }
             }
@@ -62,7 +65,7 @@ impl Finder {
     /// The class to learn for a word, of those that are `right`.
     ///
     /// A corpus that marks only verbs does not say whether a noun, adjective or auxiliary is a predicate. There the
-    /// earlier classifier's choice stands, and with none the word is left out.
+    /// earlier classifier's choice stands, and with none there is no class.
     fn class(&self, parse: &Parse, token: usize, right: [bool; CLASSES], row: &[u32]) -> Option<usize> {
         let mut classes = (0..CLASSES).filter(|&class| right[class]);
         let tag = &parse.shape.tags[token];
@@ -88,7 +91,7 @@ impl Finder {
                 .row_mut(token)
                 .copy_from_slice(&classifier.logits(&word_features(parse, token, vocabulary, lexicon)));
         }
-        Some(predicates::find(&scores, 0..length, wanted))
+        Some(predicates::find(&scores, 0..length, wanted).into_iter().map(|(tokens, _)| tokens).collect())
     }
 
     pub(super) fn roleset(
