@@ -33,7 +33,9 @@ pub fn starts_token(atoms: &[Atom], at: usize, lang: &str) -> bool {
         (",", _) => is(-2, Kind::Number) && is(0, Kind::Number),
         (".", ".") => true,
         (before, ".") if is(-1, Kind::Letters) => {
-            near(1).is_some() && (before.chars().count() == 1 || ABBREVIATIONS.contains(&before))
+            // Spanish doubles the initials of a plural: `EE. UU.`
+            let doubled = lang == "es" && matches!(before.as_bytes(), [first, second] if first == second);
+            near(1).is_some() && (before.chars().count() == 1 || doubled || ABBREVIATIONS.contains(&before))
         }
         // A German ordinal: `der 3. Mann`, `bis 3. Mai`.
         (before, ".") if lang == "de" && is(-1, Kind::Number) && before.len() < 3 && near(1).is_some() => {
@@ -65,6 +67,7 @@ mod tests {
                 "Der US-Präsident zahlte am 3. Mai 1,5 Mio. Euro , nicht 2 .",
             ),
             ("es", "¿Quién vio al Sr. Díaz? «Nadie», dijo.", "¿ Quién vio al Sr. Díaz ? « Nadie » , dijo ."),
+            ("es", "Los EE. UU. siguen.", "Los EE. UU. siguen ."),
         ] {
             let tokens = Vec::from_iter(untrained.tokenize(text, lang).into_iter().map(|token| token.text));
             assert_eq!(tokens.join(" "), expected);
