@@ -8,7 +8,7 @@ use birole_formats::{Entry, Error, Place, Records};
 
 use crate::output::Output;
 
-/// The most records in a batch, for each thread. A batch is what has arrived, so a typed line is answered at once.
+/// The most records in a batch, for each thread. A pipe's is what has arrived, so a typed line is answered at once.
 const BATCH: usize = 64;
 /// The statistical aligner learns from one batch at a time, so its batches are large, and it waits for them.
 const STATISTICAL_BATCH: usize = 50_000;
@@ -33,9 +33,9 @@ pub fn run(
     let progress = total.map(|total| Progress::new(title, 0, Some(total as usize)));
     let (mut read, mut failed, mut holds_pairs) = (0, 0, false);
     while let Ok(first) = receiver.recv() {
-        let arrived = std::iter::once(first)
-            .chain(std::iter::from_fn(|| if waits { receiver.recv().ok() } else { receiver.try_recv().ok() }))
-            .take(size);
+        // A file's batches are always full, so that its output does not depend on how fast it is read.
+        let next = || if waits || total.is_some() { receiver.recv().ok() } else { receiver.try_recv().ok() };
+        let arrived = std::iter::once(first).chain(std::iter::from_fn(next)).take(size);
         let placed = arrived.zip(read + 1..).map(|(entry, number)| placed(entry, number));
         let (places, mut records): (Vec<Place>, Vec<Record>) = placed.collect::<Result<_, _>>()?;
         read += records.len();

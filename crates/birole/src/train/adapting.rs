@@ -23,7 +23,7 @@ use crate::{
     },
 };
 
-const RATE: f32 = 8e-4;
+const RATE: f32 = 1e-3;
 /// The weight of a subword's link beside that of a frame.
 const LINK_WEIGHT: f32 = 0.2;
 /// Each epoch has one pair of the bitext for this many labelled sentences.

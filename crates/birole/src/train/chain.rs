@@ -55,7 +55,7 @@ impl Default for Training {
             frames: None,
             bitext: Vec::new(),
             epochs: 10,
-            encoder_epochs: 4,
+            encoder_epochs: 8,
             starts: STARTS,
         }
     }

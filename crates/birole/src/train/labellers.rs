@@ -21,7 +21,7 @@ use crate::{
     pipeline::trees,
 };
 
-const SPAN_FINISH: Finish = Finish { epochs: 4, rate: 4e-4, rehearsed: 2 };
+const SPAN_FINISH: Finish = Finish { epochs: 4, rate: 3e-4, rehearsed: 3 };
 /// Longer and bolder, since the pairs may be all that shows Chinese in the conventions of UD 2.
 const PARSER_FINISH: Finish = Finish { epochs: 6, rate: 8e-4, rehearsed: 1 };
 /// How many trees of each kind the tree views learn from: the gold one, then the parser's that differ from it.

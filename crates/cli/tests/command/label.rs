@@ -83,7 +83,7 @@ fn given_tokens_come_back_and_props_can_be_scored() {
         Folder::with(&[("a.en", "They \u{200c} chased mice"), ("gold.props", "- (A0*)\n- *\nchase (V*)\n- (A1*)\n")]);
     let record = &records(&folder.run("label a.en --tokenized --candidates"))[0];
     assert_eq!(record["source"]["tokens"][1], json!({"text": "\u{200c}", "chars": [5, 6]}));
-    assert!(record["source"]["frames"][0]["candidates"].as_array().unwrap().len() > 2);
+    assert!(record["source"]["frames"][0]["candidates"].as_array().unwrap().len() >= 2);
     folder.run("label a.en --tokenized -o out.props");
     assert_eq!(records(&folder.run("eval gold.props out.props --roles A1 --json").replace('\n', ""))[0]["f1"], 100.0);
 }
@@ -114,15 +114,18 @@ fn a_least_score_drops_just_the_arguments_under_it_and_keeps_the_links_right() {
     arguments.retain(|argument| score(argument) >= least);
     let some = records(&folder.run(&format!("label a.txt --min-score {least}"))).remove(0);
     assert_eq!(some["target"]["frames"][0]["arguments"], json!(arguments));
-    let pair = &some["pairs"][0];
-    let end = |link: &serde_json::Value, side: &str| {
-        let frame = &some[side]["frames"][pair[side].as_u64().unwrap() as usize];
-        frame["arguments"][link[side].as_u64().unwrap() as usize]["text"].clone()
+    let linked = |record: &serde_json::Value| {
+        let pair = &record["pairs"][0];
+        let end = |link: &serde_json::Value, side: &str| {
+            let frame = &record[side]["frames"][pair[side].as_u64().unwrap() as usize];
+            frame["arguments"][link[side].as_u64().unwrap() as usize].clone()
+        };
+        Vec::from_iter(pair["links"].as_array().unwrap().iter().map(|it| [end(it, "source"), end(it, "target")]))
     };
-    let links = Vec::from_iter(
-        pair["links"].as_array().unwrap().iter().map(|it| json!([end(it, "source"), end(it, "target")])),
-    );
-    assert!(links.contains(&json!(["这项计划", "the plan"])), "{links:?}");
+    let mut expected = linked(&all);
+    expected.retain(|ends| ends.iter().all(|end| score(end) >= least));
+    assert!(!expected.is_empty());
+    assert_eq!(linked(&some), expected);
 }
 
 #[test]

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use birole_learn::{Embedding, Linear, Matrix, Params, Random, Segmentation, Stack, Tape, Var};
+use birole_learn::{Embedding, Linear, Matrix, Params, Random, Segmentation, Stack, Tape, Var, end_to_end, softmax};
 use birole_record::TokenRange;
 use birole_syntax::Standardiser;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Sentence, predicates,
-    rolesets::{ROLE_FEATURES, Senses},
+    rolesets::{Features, ROLE_FEATURES, Senses},
 };
 
 const TRUNK_INPUT: usize = 256;
@@ -20,6 +20,9 @@ const BRANCH_HIDDEN: usize = 128;
 const BRANCH_LAYERS: usize = 2;
 const ARC_WIDTH: usize = 128;
 const SENSE_WIDTH: usize = 64;
+const FRAME_WIDTH: usize = 128;
+/// A roleset's features count this many times in the role scores, or the rare ones would be learnt too slowly.
+const FRAME_GAIN: f32 = 3.0;
 const DROPOUT: f32 = 0.2;
 
 /// Distances from the predicate are told apart up to this many words.
@@ -93,6 +96,9 @@ pub(super) struct Network {
     sense_from_trunk: Linear,
     sense_from_branch: Linear,
     senses: Embedding,
+    frame_features: Embedding,
+    frame_states: Linear,
+    frame_roles: Linear,
 }
 
 impl Network {
@@ -117,6 +123,9 @@ impl Network {
             sense_from_trunk: Linear::new(params, trunk, SENSE_WIDTH, random),
             sense_from_branch: Linear::new(params, branch, SENSE_WIDTH, random),
             senses: Embedding::new(params, sizes.sense_features, SENSE_WIDTH, 0.02, random),
+            frame_features: Embedding::new(params, sizes.sense_features, FRAME_WIDTH, 0.02, random),
+            frame_states: Linear::new(params, branch, FRAME_WIDTH, random),
+            frame_roles: Linear::new(params, FRAME_WIDTH, Segmentation::width(sizes.roles), random),
         }
     }
 
@@ -183,7 +192,7 @@ impl Network {
         let frames = queries.iter().map(|(_, query)| query.senses.role_features()).collect();
         let frames = self.role_features.weighted_sums(tape, frames);
         let predicates = tape.add(predicates, frames);
-        let predicates = tape.gather(predicates, owners);
+        let predicates = tape.gather(predicates, owners.clone());
         let words = self.word.apply(tape, trunk);
         let words = tape.gather(words, word_rows);
         let markers = self.markers.weighted_sums(tape, markers);
@@ -194,7 +203,19 @@ impl Network {
         let states = self.branch.apply(tape, input, &lengths, DROPOUT);
         let branch_states = tape.gather(states, predicate_rows);
         let senses = self.score_senses(tape, [predicate_states, branch_states], queries);
-        Answers { roles: self.roles.apply(tape, states), senses }
+        let frames = self.frame_features.weighted_sums(tape, likely_features(tape.value(senses), queries));
+        let frames = tape.gather(frames, owners);
+        Answers { roles: self.score_roles(tape, states, frames), senses }
+    }
+
+    /// The branch tells what a phrase does in its clause, and the predicate's `frames` which number that has.
+    fn score_roles(&self, tape: &mut Tape<'_>, states: Var, frames: Var) -> Var {
+        let hidden = self.frame_states.apply(tape, states);
+        let hidden = tape.add(hidden, frames);
+        let hidden = tape.relu(hidden);
+        let hidden = tape.dropout(hidden, DROPOUT);
+        let (general, particular) = (self.roles.apply(tape, states), self.frame_roles.apply(tape, hidden));
+        tape.add(general, particular)
     }
 
     fn score_senses(&self, tape: &mut Tape<'_>, [trunk, branch]: [Var; 2], queries: &[(usize, &Query)]) -> Var {
@@ -212,4 +233,16 @@ impl Network {
         let bars = tape.input(Matrix::from_vec(queries.len(), owners.len(), bars.collect()));
         tape.add(scores, bars)
     }
+}
+
+/// For each query, the features of its senses, weighted by the probabilities that `scores` give those.
+fn likely_features(scores: &Matrix, queries: &[(usize, &Query)]) -> Vec<Features> {
+    let columns = end_to_end(queries.iter().map(|(_, query)| query.senses.0.len()));
+    let features = queries.iter().zip(columns).enumerate().map(|(row, ((_, query), columns))| {
+        let mut shares = scores.row(row)[columns].to_vec();
+        softmax(&mut shares);
+        let senses = query.senses.0.iter().zip(shares).filter(|&(_, share)| share > 0.01);
+        senses.flat_map(|(sense, share)| sense.features.iter().map(move |&(id, _)| (id, FRAME_GAIN * share))).collect()
+    });
+    features.collect()
 }
