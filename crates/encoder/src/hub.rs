@@ -1,6 +1,6 @@
 //! Fetches the encoder into the model hub's usual cache, which other tools share.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Mutex};
 
 use hf_hub::{
     HFClient, HFError,
@@ -19,6 +19,9 @@ const REVISION: &str = "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089";
 
 /// The encoder's folder in the cache, downloaded first if it is not there. Honours `HF_HOME` and `HF_HUB_OFFLINE`.
 pub fn fetch() -> Result<PathBuf, Error> {
+    // Threads take turns, since the cache's own lock gives up long before a download ends.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock();
     let failed = |file, error: HFError| Error::Download { file, cause: causes(&error) };
     let client = HFClient::builder().retry_max_attempts(2).build().map_err(|error| failed(CONFIG, error))?;
     let cache = client.cache_dir().to_path_buf();
