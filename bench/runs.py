@@ -66,7 +66,8 @@ def both(scores: Json) -> list[float]:
 
 def lead(bootstrap: Json) -> str:
     low, high = bootstrap["interval"]
-    return f"{bootstrap['difference']:+.2f} ({low:+.2f} to {high:+.2f}), p = {bootstrap['p']:.3f}"
+    p = "p < 0.001" if bootstrap["p"] < 0.001 else f"p = {bootstrap['p']:.3f}"
+    return f"{bootstrap['difference']:+.2f} ({low:+.2f} to {high:+.2f}), {p}"
 
 
 def table(title: str, header: str, rows: Iterable[Sequence[object]]) -> None:
