@@ -126,9 +126,8 @@ def print_mixes(runs: Runs) -> None:
         separate, joint = (runs.given(gold, f"--views {views} --inference {mode}") for mode in ("separate", "joint"))
         scores = runs.score(gold, joint, "--paired", separate)
         before = runs.score(gold, separate, "--paired")["mean"]["f1"]
-        speed = len(read(gold)) / min(runs.seconds[separate], runs.seconds[joint])
-        rows.append([f"`{views}`", before, scores["mean"]["f1"], lead(scores["bootstrap"]["mean"]), speed])
-    table("Mixes of views", "`--views`; `separate`; `joint`; Lead; Pairs a second", rows)
+        rows.append([f"`{views}`", before, scores["mean"]["f1"], lead(scores["bootstrap"]["mean"])])
+    table("Mixes of views", "`--views`; `separate`; `joint`; Lead", rows)
 
     trees = [runs.corpora / f"pud/dev.{lang}.conllu" for lang in ("zh", "en")]
     output = runs.output("label", trees, "--views maxent,winnow --aligner statistical")

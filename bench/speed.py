@@ -1,86 +1,121 @@
-"""Times the whole job against PyTorch running the same encoder layers alone, in turns on the same cores.
-
-Usage: python bench/speed.py CORPORA [--birole PATH] [--rounds N]    (needs `torch` and `transformers`)
-
-birole's time runs from its start to its exit. PyTorch's leaves out loading and tokenising; it gets the very subwords
-that birole encodes, sorted by length into batches, on all cores.
-"""
+"""Times birole and its peers in turns, on the same cores and pairs. `bench/speed` installs the peers and runs this."""
 
 import argparse
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
-MODEL = "FacebookAI/xlm-roberta-base"
-LAYERS = 8
-BATCH = 32
+from runs import Json, read, sides, table
+
+WHOLE, ONE_THREAD, ENCODER = "birole, whole job", "birole, whole job on one thread", "birole, encoder alone"
+PYTORCH, ONNX, TODAY = "PyTorch f32, encoder alone", "ONNX Runtime int8, encoder alone", "A pass a predicate, and SimAlign"
+DECODER, LP_SOLVE, COLD = "birole, joint decoder", "lp_solve, the same programs", "birole, one pair from a cold process"
+RATIOS = [(WHOLE, PYTORCH), (WHOLE, ONNX), (ENCODER, ONNX), (WHOLE, TODAY), (DECODER, LP_SOLVE), (WHOLE, ONE_THREAD)]
 
 
-def run_birole(birole: str, corpora: Path, output: Path) -> tuple[float, float]:
-    """The seconds and the peak megabytes of one run."""
-    start = time.perf_counter()
-    files = [corpora / "bitext/ntrex.zh", corpora / "bitext/ntrex.en"]
-    process = subprocess.Popen([birole, "label", *files, "-o", output])
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit("birole failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+def measure(*command: object) -> Json:
+    """The seconds and peak megabytes of a process, or what it prints of them as JSON."""
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as log:
+        start = time.perf_counter()
+        process = subprocess.Popen([str(part) for part in command], stdout=out, stderr=log)
+        _, status, usage = os.wait4(process.pid, 0)
+        result = {"seconds": time.perf_counter() - start, "megabytes": usage.ru_maxrss / 1024}
+        out.seek(0)
+        log.seek(0)
+        if status != 0:
+            sys.exit(f"{command} failed:\n{log.read().decode()}")
+        return result | dict(json.loads((out.read().splitlines() or [b"{}"])[-1]))
 
 
-def print_pytorch_seconds(labelled: Path) -> None:
-    import torch
-    from transformers import AutoModel, AutoTokenizer
+def found(pattern: str, text: str) -> float:
+    match = re.search(pattern, text)
+    return float(match[1]) if match else sys.exit(f"no {pattern!r} in:\n{text}")
 
-    tokenizer = AutoTokenizer.from_pretrained(MODEL)
-    model = AutoModel.from_pretrained(MODEL, num_hidden_layers=LAYERS, add_pooling_layer=False).eval()
-    sentences = []
-    for line in labelled.read_bytes().splitlines():
-        for side in map(json.loads(line).get, ("source", "target")):
-            pieces = [piece for token in side["tokens"] for piece in tokenizer.tokenize(token["text"]) if piece != "▁"]
-            sentences.append(tokenizer.convert_tokens_to_ids(["<s>", *pieces, "</s>"]))
-    sentences.sort(key=len)
-    batches = [
-        tokenizer.pad({"input_ids": sentences[at : at + BATCH]}, return_tensors="pt")
-        for at in range(0, len(sentences), BATCH)
-    ]
-    start = time.perf_counter()
-    with torch.inference_mode():
-        for batch in batches:
-            model(**batch)
-    print(time.perf_counter() - start)
+
+def decode(label: list[object], programs: Path) -> Json:
+    """Has birole write its programs, and sums up the times that it gives for them."""
+    for old in programs.glob("*.lp"):
+        old.unlink()
+    measure(*label, "-o", os.devnull, "--dump-lp", programs)
+    times = [found(r"seconds: (\S+)", path.read_text()) for path in programs.glob("*.lp")]
+    return {"seconds": sum(times), "programs": len(times), "slowest": max(times)}
+
+
+def lp_solve(programs: Path) -> Json:
+    """lp_solve's own count of its solving time, which leaves out its start and its parsing. Each optimum must be ours."""
+    seconds = 0.0
+    for path in programs.glob("*.lp"):
+        if "bin " not in (program := path.read_text()):
+            continue
+        report = subprocess.run(["lp_solve", "-S3", "-time", path], capture_output=True, text=True).stdout
+        if abs(found(r"objective function: (\S+)", report) - found(r"objective: (\S+),", program)) > 1e-5:
+            sys.exit(f"lp_solve has another optimum for:\n{program}\n{report}")
+        seconds += found(r"solving: (\S+)s", report)
+    return {"seconds": seconds}
+
+
+def report(results: dict[str, list[Json]]) -> None:
+    seconds = {name: [run["seconds"] for run in runs] for name, runs in results.items()}
+    median = {name: statistics.median(times) for name, times in seconds.items()}
+    peak = {name: max(run.get("megabytes", 0) for run in runs) for name, runs in results.items()}
+    rows = (
+        [name, f"{median[name]:.4g}", f"{min(times):.4g} to {max(times):.4g}", round(peak[name]) or ""]
+        for name, times in seconds.items()
+    )
+    table("Times", "Run; Median seconds; Spread; Peak MB", rows)
+    ratios = ([ours, theirs, f"{median[theirs] / median[ours]:.2f}x"] for ours, theirs in RATIOS)
+    table("Ratios of the medians", "Ours; Against; Speed", ratios)
+    slowest = max(run["slowest"] for run in results[DECODER])
+    print(f"\nAll {results[DECODER][0]['programs']} optima agree, and the slowest took {slowest * 1000:.2f} ms.")
+    print("Subwords in the peers' batches:", {name: [run["batch"] for run in results[name]] for name in (PYTORCH, ONNX)})
+    if top := max(run["peak"] or 0 for run in results[ENCODER]):
+        rate = results[ENCODER][0]["products"] / median[ENCODER]
+        print(f"The encoder does {rate / 1e9:.0f} billion products a second, {rate / top:.0%} of the peak, {top / 1e9:.0f}.")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--birole", default="target/release/birole")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, help="a folder with bitext/ntrex.zh and bitext/ntrex.en")
+    parser.add_argument("--build", type=Path, default=Path("target/release"))
     parser.add_argument("--rounds", type=int, default=3)
-    # PyTorch runs in a process of its own, or its memory would count towards that of each child.
-    parser.add_argument("--pytorch-on", type=Path, help=argparse.SUPPRESS)
     args = parser.parse_args()
-    if args.pytorch_on:
-        print_pytorch_seconds(args.pytorch_on)
-        return
 
-    ours, theirs, peaks = [], [], []
-    with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder) / "labelled.jsonl"
-        for _ in range(args.rounds):
-            seconds, peak = run_birole(args.birole, args.corpora, output)
-            ours.append(seconds)
-            peaks.append(peak)
-            peer = [sys.executable, __file__, args.corpora, "--pytorch-on", output]
-            theirs.append(float(subprocess.run(peer, check=True, capture_output=True).stdout))
-        pairs = len(output.read_bytes().splitlines())
-    for name, times in [("birole, whole job", ours), ("PyTorch, encoder alone", theirs)]:
-        median = statistics.median(times)
-        print(f"{name}: {median:.1f} s ({min(times):.1f} to {max(times):.1f}), {pairs / median:.1f} pairs a second")
-    print(f"birole is {statistics.median(theirs) / statistics.median(ours):.2f}x as fast, in {max(peaks):.0f} MB")
+    with tempfile.TemporaryDirectory() as name:
+        folder, birole = Path(name), args.build / "birole"
+        labelled, words, pair = folder / "labelled.jsonl", folder / "words.json", folder / "pair.txt"
+        label = [birole, "label", args.corpora / "bitext/ntrex.zh", args.corpora / "bitext/ntrex.en"]
+        peer = [sys.executable, Path(__file__).with_name("peers.py")]
+        measure(*label, "-o", labelled)
+        tokens = [[it["text"] for it in side["tokens"]] for record in read(labelled) for side in sides(record).values()]
+        words.write_text(json.dumps(tokens))
+        pair.write_text("法院驳回了上诉。 ||| The court rejected the appeal.", encoding="utf-8")
+        print("ONNX Runtime's cosine with PyTorch:", measure(*peer, "export", folder)["cosine"], file=sys.stderr)
+
+        runs: dict[str, Callable[[], Json]] = {
+            WHOLE: lambda: measure(*label, "-o", labelled),
+            PYTORCH: lambda: measure(*peer, "pytorch", folder),
+            ENCODER: lambda: measure(args.build / "examples/speed", words),
+            ONNX: lambda: measure(*peer, "onnx_runtime", folder),
+            ONE_THREAD: lambda: measure(*label, "-o", labelled, "--threads", 1),
+            TODAY: lambda: measure(*peer, "todays_way", folder),
+            DECODER: lambda: decode(label, folder / "programs"),
+            LP_SOLVE: lambda: lp_solve(folder / "programs"),
+            COLD: lambda: measure(birole, "label", pair, "-o", os.devnull),
+        }
+        results: dict[str, list[Json]] = defaultdict(list)
+        for nth in range(args.rounds):
+            for title, run in runs.items():
+                results[title].append(run())
+                print(f"Round {nth + 1}, {title}: {results[title][-1]}", file=sys.stderr)
+    report(results)
 
 
 if __name__ == "__main__":

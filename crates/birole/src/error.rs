@@ -48,6 +48,9 @@ pub enum Error {
         /// The fault and its remedy.
         problem: String,
     },
+    /// The system would not start threads.
+    #[error("cannot start threads: {0}; ask for fewer with --threads")]
+    Threads(String),
     /// A file or folder could not be read or written.
     #[error("{}: {cause}", path.display())]
     Io {

@@ -1,6 +1,9 @@
 //! The pipeline, whole: raw text in, linked frames out.
 
-use std::sync::OnceLock;
+use std::{
+    panic::resume_unwind,
+    sync::{Mutex, OnceLock, PoisonError},
+};
 
 use birole_encoder::Encoder;
 use birole_record::{Record, Side, Tree};
@@ -11,6 +14,7 @@ use crate::{
     model::Model,
     pipeline::{
         choose::Chooser,
+        dump,
         encode::{Encoded, encode, sentences},
         link::{Linker, pair, reverse},
         prepare::prepare,
@@ -20,13 +24,16 @@ use crate::{
 };
 
 /// How many records go through the stages together, on one thread.
-const GROUP: usize = 8;
+pub(crate) const GROUP: usize = 16;
+/// The statistical aligner learns from one batch at a time, so its batches are large.
+const STATISTICAL_BATCH: usize = 50_000;
 
 /// A loaded model and encoder. It takes a second or two to make, so make one and share it.
 pub struct Labeller {
     model: Model,
     /// Loaded when a record first needs it.
     encoder: OnceLock<Encoder>,
+    loading: Mutex<()>,
     options: Options,
 }
 
@@ -41,11 +48,23 @@ struct Job<'a> {
 impl Labeller {
     /// Loads the model. The encoder is loaded when text first needs it, and downloaded if it is not in the cache.
     pub fn new(options: Options) -> Result<Self, Error> {
+        options.dump_lp.as_deref().map(dump::prepare).transpose()?;
         Ok(Self::with_model(Model::open(options.model.as_deref())?, options))
     }
 
     pub(crate) fn with_model(model: Model, options: Options) -> Self {
-        Self { model, encoder: OnceLock::new(), options }
+        Self { model, encoder: OnceLock::new(), loading: Mutex::new(()), options }
+    }
+
+    /// How many records to give [`Labeller::label_all`] at a time, with several calls under way as on a
+    /// [`Conveyor`](crate::Conveyor). Only the statistical aligner's results depend on it.
+    pub fn batch_size(&self) -> usize {
+        if self.options.mix.aligner == Aligner::Statistical { STATISTICAL_BATCH } else { GROUP }
+    }
+
+    /// A checksum of the model's files.
+    pub fn model_checksum(&self) -> Result<u32, Error> {
+        Model::checksum(self.options.model.as_deref())
     }
 
     /// Labels raw text, with its translation if it has one.
@@ -78,10 +97,12 @@ impl Labeller {
                     pairings = pair(sides, encoded, &mut proposals[first..], &alignment, &options.mix, &model.aligner);
                     record.word_links = Some(alignment.links().to_vec());
                 }
-                chooser.choose(record, &proposals[first..], &pairings);
+                let programs = chooser.choose(record, &proposals[first..], &pairings);
+                options.dump_lp.iter().try_for_each(|folder| dump::write(folder, &record.id, &programs))?;
                 first += record.sides().count();
             }
             advance(jobs.len());
+            Ok(())
         })
     }
 
@@ -109,6 +130,7 @@ impl Labeller {
                     }
                 }
                 advance(jobs.len());
+                Ok(())
             },
         )
     }
@@ -118,7 +140,7 @@ impl Labeller {
         &self,
         records: &mut [Record],
         needs_vectors: impl Fn(&Job<'_>) -> bool + Sync,
-        finish: impl Fn(&mut [Job<'_>], &[Encoded], &Linker<'_>) + Sync,
+        finish: impl Fn(&mut [Job<'_>], &[Encoded], &Linker<'_>) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
         let Self { model, options, .. } = self;
         records.par_iter_mut().for_each(|record| prepare(record, model, options));
@@ -143,8 +165,7 @@ impl Labeller {
                     Some(encoder) => encode(encoder, &sides, sentences)?,
                     None => sides.into_iter().map(Encoded::without_vectors).collect(),
                 };
-                finish(jobs, &encoded, &linker);
-                Ok(())
+                finish(jobs, &encoded, &linker)
             })
         });
         turn(&mut jobs);
@@ -152,11 +173,16 @@ impl Labeller {
     }
 
     fn encoder(&self) -> Result<&Encoder, Error> {
+        let _turn = self.loading.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(encoder) = self.encoder.get() {
             return Ok(encoder);
         }
-        // Loading uses the thread pool, whose other tasks could deadlock on the cell if it were held meanwhile.
-        let encoder = self.model.open_encoder(self.options.encoder.as_deref(), self.options.precision)?;
+        // Loading has threads of its own, since those of the caller's pool may all be waiting for it.
+        let threads = rayon::current_num_threads();
+        let open = || self.model.open_encoder(self.options.encoder.as_deref(), self.options.precision);
+        let pool = || rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let load = || pool().map_err(|error| Error::Threads(error.to_string()))?.install(open);
+        let encoder = std::thread::scope(|scope| scope.spawn(load).join()).unwrap_or_else(|it| resume_unwind(it))?;
         Ok(self.encoder.get_or_init(|| encoder))
     }
 

@@ -12,6 +12,7 @@
 //! ```
 
 mod combine;
+mod conveyor;
 mod error;
 mod labeller;
 mod mix;
@@ -29,6 +30,7 @@ pub use birole_record::{
 };
 pub use birole_views::Predicates;
 pub use combine::Combiner;
+pub use conveyor::Conveyor;
 pub use error::Error;
 pub use labeller::Labeller;
 pub use mix::{Aligner, LinkModel, Mix, View};

@@ -40,6 +40,8 @@ pub struct Options {
     pub keep_trees: bool,
     /// The most characters in one side. Linking words takes time and memory in the product of the sides' lengths.
     pub max_chars: usize,
+    /// A folder to write each joint program into, in lp_solve's format.
+    pub dump_lp: Option<PathBuf>,
 }
 
 impl Default for Options {
@@ -61,6 +63,7 @@ impl Default for Options {
             candidates: false,
             keep_trees: false,
             max_chars: 4096,
+            dump_lp: None,
         }
     }
 }

@@ -1,9 +1,12 @@
 //! `birole align`: word links alone.
 
-use birole::Labeller;
 use birole_formats::OutputFormat;
 
-use crate::{flags, output, stream};
+use crate::{
+    flags,
+    job::{Job, LongRun},
+    output,
+};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -21,19 +24,22 @@ pub struct Args {
     word_links: flags::WordLinks,
     #[command(flatten)]
     model: flags::Model,
+    #[command(flatten)]
+    long_run: LongRun,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let records = args.input.read(!args.raw)?;
-    let output = args.output.open(args.input.paths(), [OutputFormat::Pharaoh; 2], None)?;
     let mut options = args.input.options(args.model);
     (options.mix.aligner, options.symmetry) = (args.word_links.aligner, args.word_links.symmetry);
-    let labeller = Labeller::new(options)?;
-    stream::run(
-        "Aligning",
-        records,
-        args.word_links.aligner,
-        |records, advance| labeller.align_all(records, advance),
-        output,
-    )
+    let job = Job {
+        title: "Aligning",
+        records: args.input.read(!args.raw)?,
+        inputs: args.input.paths().collect(),
+        options,
+        settings: format!("{:?}", args.input.read_options(!args.raw)),
+        output: &args.output,
+        format: args.output.format([OutputFormat::Pharaoh; 2])?,
+        long_run: &args.long_run,
+    };
+    job.run(|labeller, records, advance| labeller.align_all(records, advance), |_| true)
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
+use anyhow::bail;
 use birole::{Combiner, Merge};
 use birole_formats::{InputFormat, OutputFormat, ReadOptions, Records};
 
@@ -68,16 +68,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     combiner.threshold = args.threshold.unwrap_or(combiner.threshold);
 
     let paths = args.inputs.iter().map(PathBuf::as_path);
-    let mut output = args.output.open(paths, [OutputFormat::Jsonl, OutputFormat::Table], None)?;
-    let mut failed = 0;
+    let format = args.output.format([OutputFormat::Jsonl, OutputFormat::Table])?;
+    let mut output = args.output.open(paths, format, None, false)?;
     for record in combiner.combine(inputs)? {
-        let record = record?;
-        failed += usize::from(record.error.is_some());
-        output.write(&[record])?;
+        output.write(&record?)?;
+        output.flush()?;
     }
-    output.finish()?;
-    ensure!(failed == 0, "{failed} records carry an error in every input; each keeps its place in the output");
-    Ok(())
+    output.finish()
 }
 
 fn read(path: &Path, named: Option<&InputFormat>) -> anyhow::Result<Records> {

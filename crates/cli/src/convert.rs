@@ -3,12 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use birole_formats::{InputFormat, OutputFormat, ReadOptions, Which, lacks_text};
+use birole_formats::{InputFormat, OutputFormat, ReadOptions, lacks_text};
 
-use crate::{
-    flags::{SIDES, choice, wrong_usage},
-    output,
-};
+use crate::{flags::wrong_usage, output};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -27,9 +24,6 @@ pub struct Args {
     tokenized: bool,
     #[command(flatten)]
     output: output::Args,
-    /// Write only this side as props [default: a pair is two sentences, the source first]
-    #[arg(long, value_parser = choice(SIDES))]
-    side: Option<Which>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -43,9 +37,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         ([], [source, target]) => birole_formats::read(source, Some(target), &options)?,
         ([], _) => wrong_usage("give one file, or a source and its target".into()),
     };
-    let mut output = args.output.open(paths(), [OutputFormat::Jsonl, OutputFormat::Table], args.side)?;
+    let format = args.output.format([OutputFormat::Jsonl, OutputFormat::Table])?;
+    let mut output = args.output.open(paths(), format, None, false)?;
     for entry in entries {
-        output.write(&[entry?.record])?;
+        output.write(&entry?.record)?;
     }
     output.finish()
 }

@@ -44,8 +44,11 @@ fn languages(text: &str) -> Result<Languages, &'static str> {
 
 impl Input {
     pub fn read(&self, tokenized: bool) -> Result<Records, birole_formats::Error> {
-        let options = ReadOptions { format: self.from, tokenized, langs: self.langs() };
-        birole_formats::read(&self.source, self.target.as_deref(), &options)
+        birole_formats::read(&self.source, self.target.as_deref(), &self.read_options(tokenized))
+    }
+
+    pub fn read_options(&self, tokenized: bool) -> ReadOptions {
+        ReadOptions { format: self.from, tokenized, langs: self.langs() }
     }
 
     fn langs(&self) -> Vec<String> {

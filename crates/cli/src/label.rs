@@ -2,12 +2,13 @@
 
 use std::{collections::BTreeSet, path::PathBuf};
 
-use birole::{Inference, Labeller, Predicates, View, unmeasured_languages};
+use birole::{Inference, Predicates, View, unmeasured_languages};
 use birole_formats::{OutputFormat, Which};
 
 use crate::{
     flags::{self, choice},
-    output, stream,
+    job::{Job, LongRun},
+    output,
 };
 
 #[derive(clap::Args)]
@@ -23,9 +24,6 @@ pub struct Args {
     tokenized: bool,
     #[command(flatten)]
     output: output::Args,
-    /// Write only this side as props [default: a pair is two sentences, the source first]
-    #[arg(long, value_parser = choice(flags::SIDES))]
-    side: Option<Which>,
     /// Label exactly the predicates that the input gives
     #[arg(long, conflicts_with = "predicates")]
     keep_predicates: bool,
@@ -61,8 +59,13 @@ pub struct Args {
     /// Give each frame all the candidates that the decoder chose from
     #[arg(long)]
     candidates: bool,
+    /// Write each joint program into DIR, in lp_solve's format, with the decoder's optimum and time in a comment
+    #[arg(long, value_name = "DIR", conflicts_with = "resume")]
+    dump_lp: Option<PathBuf>,
     #[command(flatten)]
     model: flags::Model,
+    #[command(flatten)]
+    long_run: LongRun,
 }
 
 fn probability(text: &str) -> Result<f32, &'static str> {
@@ -77,7 +80,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     options.rules = Some(args.rules.apply(options.mix.rules()));
     (options.inference, options.constraints) = (args.inference, args.switches.into());
     (options.candidates, options.keep_trees) = (args.candidates, args.keep_trees);
-    options.min_score = args.min_score;
+    (options.min_score, options.dump_lp) = (args.min_score, args.dump_lp);
+    if options.dump_lp.is_some() && options.inference == Inference::Separate {
+        flags::wrong_usage("separate inference has no joint program for --dump-lp to write".into());
+    }
 
     if options.parse != [true; 2] && options.mix.views.is_disjoint(&[View::MaxEnt, View::Winnow].into()) {
         eprintln!("The span view takes only tokens from your trees; add --views span,maxent,winnow to label on them");
@@ -89,24 +95,24 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     records = args.links.iter().try_fold(records, |records, path| records.with_links(path))?;
     let companions = args.source_trees.iter().chain(&args.target_trees).chain(&args.links).map(PathBuf::as_path);
-    let output = args.output.open(
-        args.input.paths().chain(companions),
-        [OutputFormat::Jsonl, OutputFormat::Table],
-        args.side,
-    )?;
-
-    let (labeller, mut noticed) = (Labeller::new(options)?, BTreeSet::new());
-    stream::run(
-        "Labelling",
+    let job = Job {
+        title: "Labelling",
         records,
-        args.word_links.aligner,
-        |records, advance| {
-            labeller.label_all(records, advance)?;
-            for lang in records.iter().flat_map(unmeasured_languages).filter(|lang| noticed.insert(lang.clone())) {
+        inputs: args.input.paths().chain(companions).collect(),
+        options,
+        settings: format!("{:?}", args.input.read_options(args.tokenized)),
+        output: &args.output,
+        format: args.output.format([OutputFormat::Jsonl, OutputFormat::Table])?,
+        long_run: &args.long_run,
+    };
+    let mut noticed = BTreeSet::new();
+    job.run(
+        |labeller, records, advance| labeller.label_all(records, advance),
+        |record| {
+            for lang in unmeasured_languages(record).filter(|lang| noticed.insert(lang.clone())) {
                 eprintln!("Note: accuracy in {lang:?} is unmeasured, since the model learnt from Chinese and English");
             }
-            Ok(())
+            true
         },
-        output,
     )
 }

@@ -5,8 +5,10 @@ mod combine;
 mod convert;
 mod eval;
 mod flags;
+mod job;
 mod label;
 mod output;
+mod partial;
 mod stream;
 mod train;
 

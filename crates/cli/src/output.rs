@@ -1,68 +1,105 @@
-//! Where results go. A file is written under another name and moved into place, so a failed run leaves the old one.
+//! Where results go: to standard output or a file, in some format, perhaps compressed.
 
 use std::{
     fs::{self, File},
-    io::{self, BufWriter, IsTerminal, Write},
+    io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use birole::Record;
-use birole_formats::{InputFormat, OutputFormat, Which, Writer};
-use tempfile::TempPath;
+use birole_formats::{InputFormat, OutputFormat, Which, Writer, is_gzip};
+use flate2::{Compression, write::GzEncoder};
+
+use crate::{
+    flags::{SIDES, choice},
+    partial::{self, Identity, Partial, Tally},
+};
+
+/// A run can be resumed after each so many records. In a `.gz` file they are compressed together.
+const STRETCH: usize = 32;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Write to FILE instead of standard output
+    /// Write to FILE instead of standard output; a name that ends in .gz is compressed
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// jsonl, props, table, pharaoh or standoff [default: by FILE's extension; else for `align` pharaoh, and otherwise a
     /// table on a terminal and jsonl elsewhere]
     #[arg(long)]
     format: Option<OutputFormat>,
+    /// Write only this side, in a format of single sentences [default: a pair is two sentences, the source first]
+    #[arg(long, value_parser = choice(SIDES))]
+    side: Option<Which>,
+}
+
+enum Sink {
+    /// Standard output, a device or a pipe.
+    Stream(Box<dyn Write>),
+    File(Partial),
 }
 
 pub struct Output {
-    writer: Writer<BufWriter<Box<dyn Write>>>,
+    /// It holds what has not yet gone to the sink.
+    writer: Writer<Vec<u8>>,
+    sink: Sink,
+    gzip: bool,
     name: String,
-    /// The file being written, and the place that it is to take.
-    pending: Option<(TempPath, PathBuf)>,
+    tally: Tally,
+    /// Whether an old file must prove to be this job's, since there is no journal to say so.
+    doubts_old: bool,
 }
 
 impl Args {
+    pub fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| *path != Path::new("-"))
+    }
+
     /// `usual` is the format where nothing names one; `on_terminal` is that for a terminal.
-    pub fn open<'a>(
-        self,
-        mut inputs: impl Iterator<Item = &'a Path>,
-        [usual, on_terminal]: [OutputFormat; 2],
-        side: Option<Which>,
-    ) -> anyhow::Result<Output> {
-        let path = self.output.filter(|path| path != Path::new("-"));
-        let name = path.as_ref().map_or("standard output".into(), |path| path.display().to_string());
-        let (sink, pending, implied): (Box<dyn Write>, _, _) = match &path {
-            None => (Box::new(io::stdout()), None, io::stdout().is_terminal().then_some(on_terminal)),
-            Some(path) if inputs.any(|input| same_file::is_same_file(input, path).unwrap_or(false)) => {
-                bail!("{name} is also an input; write to another file")
-            }
+    pub fn format(&self, [usual, on_terminal]: [OutputFormat; 2]) -> Result<OutputFormat> {
+        let implied = match self.path() {
+            None => io::stdout().is_terminal().then_some(on_terminal),
             Some(path) if self.format.is_none() && names_unwritten_format(path) => {
-                bail!("{name} names a format that is not written; use .jsonl or .props, or choose one with --format")
+                bail!("{} names a format that is not written; use .jsonl, or choose one with --format", path.display())
             }
-            Some(path) => {
-                let (file, pending) = create(path).with_context(|| format!("cannot write {name}"))?;
-                (Box::new(file), pending, OutputFormat::from_path(path))
-            }
+            Some(path) => OutputFormat::from_path(path),
         };
-        let format = self.format.or(implied).unwrap_or(usual);
-        ensure!(side.is_none() || format == OutputFormat::Props, "--side is for props; add --format props");
-        let mut writer = Writer::new(BufWriter::new(sink), format);
-        if let (None, Some((width, _))) = (&path, terminal_size::terminal_size_of(io::stdout())) {
+        Ok(self.format.or(implied).unwrap_or(usual))
+    }
+
+    pub fn side(&self) -> Option<Which> {
+        self.side
+    }
+
+    /// A run with an `identity` can be resumed, and with `resume` is.
+    pub fn open<'a>(
+        &self,
+        inputs: impl Iterator<Item = &'a Path>,
+        format: OutputFormat,
+        identity: Option<Identity>,
+        resume: bool,
+    ) -> Result<Output> {
+        ensure!(self.side.is_none() || format == OutputFormat::Props, "--side is for props; add --format props");
+        let mut writer = Writer::new(Vec::new(), format);
+        if let (None, Some((width, _))) = (self.path(), terminal_size::terminal_size_of(io::stdout())) {
             writer = writer.width(width.0.into());
         }
-        if let Some(side) = side {
+        if let Some(side) = self.side {
             writer = writer.side(side);
         }
-        Ok(Output { writer, name, pending })
+        let name = self.path().map_or("standard output".into(), |path| path.display().to_string());
+        refuse_inputs(self.path(), inputs)?;
+        let opened = match self.path() {
+            None => Ok((Sink::Stream(Box::new(io::stdout())), Tally::default())),
+            Some(path) if fs::metadata(path).is_ok_and(|old| !old.is_file()) => {
+                File::create(path).map(|file| (Sink::Stream(Box::new(file)), Tally::default())).map_err(Into::into)
+            }
+            Some(path) => Partial::open(path, identity, resume).map(|(file, tally)| (Sink::File(file), tally)),
+        };
+        let (sink, tally) = opened.with_context(|| format!("cannot write {name}"))?;
+        let (gzip, doubts_old) = (self.path().is_some_and(is_gzip), resume && tally.records == 0);
+        Ok(Output { writer, sink, gzip, name, tally, doubts_old })
     }
 }
 
@@ -70,34 +107,90 @@ fn names_unwritten_format(path: &Path) -> bool {
     OutputFormat::from_path(path).is_none() && InputFormat::from_path(path).ok() != Some(InputFormat::Lines)
 }
 
-fn create(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
-    let old = fs::metadata(path).ok();
-    // A device or a pipe is written to, not replaced.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return Ok((File::create(path)?, None));
+/// Refuses an output, named or redirected to, that is one of the inputs under any name.
+fn refuse_inputs<'a>(output: Option<&Path>, inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
+    use same_file::Handle;
+    let regular =
+        |handle: io::Result<Handle>| handle.ok().filter(|it| it.as_file().metadata().is_ok_and(|it| it.is_file()));
+    // Opening a named pipe would wait for its other end.
+    let named = |path: &Path| path.is_file().then(|| regular(Handle::from_path(path))).flatten();
+    let outputs: Vec<Handle> = match output {
+        Some(path) => partial::companions(path).iter().map(PathBuf::as_path).chain([path]).filter_map(named).collect(),
+        None => regular(Handle::stdout()).into_iter().collect(),
+    };
+    for input in inputs {
+        let handle = if input == Path::new("-") { regular(Handle::stdin()) } else { named(input) };
+        if handle.is_some_and(|handle| outputs.contains(&handle)) {
+            bail!("{} is also an input; write to another file", output.unwrap_or(input).display());
+        }
     }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    let (file, temporary) =
-        tempfile::Builder::new().prefix(".birole-").make_in(folder, |path| File::create_new(path))?.into_parts();
-    if let Some(old) = old {
-        file.set_permissions(old.permissions())?;
-    }
-    Ok((file, Some((temporary, path))))
+    Ok(())
 }
 
 impl Output {
-    pub fn write(&mut self, records: &[Record]) -> anyhow::Result<()> {
-        for record in records {
-            self.writer.write(record).with_context(|| format!("cannot write record {} to {}", record.id, self.name))?;
-        }
-        self.writer.flush().with_context(|| format!("cannot write {}", self.name))
+    /// The records that are written, counting those of the run that this one resumes.
+    pub fn tally(&self) -> Tally {
+        self.tally
     }
 
-    /// Moves the file into its place.
-    pub fn finish(self) -> anyhow::Result<()> {
-        drop(self.writer);
-        let moved = self.pending.map_or(Ok(()), |(temporary, path)| temporary.persist(path));
-        moved.map_err(|failure| failure.error).with_context(|| format!("cannot write {}", self.name))
+    pub fn write(&mut self, record: &Record) -> Result<()> {
+        self.writer.write(record).with_context(|| format!("cannot write record {} to {}", record.id, self.name))?;
+        self.count(record)
+    }
+
+    /// Counts a record as done, whether it was written or filtered out.
+    pub fn count(&mut self, record: &Record) -> Result<()> {
+        self.tally.records += 1;
+        self.tally.failed += usize::from(record.error.is_some());
+        if self.tally.records.is_multiple_of(STRETCH) { self.end_stretch(true) } else { Ok(()) }
+    }
+
+    /// Lets a reader of the output see all records so far, unless they wait to be compressed.
+    pub fn flush(&mut self) -> Result<()> {
+        if self.gzip { Ok(()) } else { self.send() }
+    }
+
+    fn send(&mut self) -> Result<()> {
+        let mut bytes = std::mem::take(self.writer.get_mut());
+        if self.gzip {
+            let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+            encoder.write_all(&bytes)?;
+            bytes = encoder.finish()?;
+        }
+        let sent = match &mut self.sink {
+            Sink::Stream(stream) => stream.write_all(&bytes).and_then(|()| stream.flush()),
+            Sink::File(file) => file.write(&bytes),
+        };
+        sent.with_context(|| match &self.sink {
+            Sink::File(file) if file.is_kept() => {
+                format!("cannot write {} (once you can, go on with --resume)", self.name)
+            }
+            _ => format!("cannot write {}", self.name),
+        })
+    }
+
+    fn end_stretch(&mut self, resumable: bool) -> Result<()> {
+        self.send()?;
+        let Sink::File(file) = &mut self.sink else { return Ok(()) };
+        ensure!(
+            !std::mem::take(&mut self.doubts_old) || file.continues_old(),
+            "{} was made from another input or model, or with other flags; leave out --resume to replace it",
+            self.name
+        );
+        let noted = if resumable { file.checkpoint(self.tally) } else { Ok(()) };
+        noted.with_context(|| format!("cannot write {}.resume", self.name))
+    }
+
+    /// Moves the file into its place, and fails if any record did.
+    pub fn finish(mut self) -> Result<()> {
+        self.end_stretch(false)?;
+        let Tally { records, failed } = self.tally;
+        if let Sink::File(file) = self.sink {
+            let worthless = failed > 0 && failed == records && file.replaces();
+            ensure!(!worthless, "{failed} of {records} records could not be done, so {} is left as it was", self.name);
+            file.finish().with_context(|| format!("cannot write {}", self.name))?;
+        }
+        ensure!(failed == 0, "{failed} of {records} records could not be done; each keeps its place in the output");
+        Ok(())
     }
 }

@@ -1,86 +1,134 @@
-//! Takes records from the input through a job to the output, a batch at a time and in order.
+//! Takes records from the input through a job to the output, in order. Reading, the job and writing overlap.
 
-use std::sync::mpsc;
+use std::{
+    iter,
+    ops::Range,
+    sync::{Arc, mpsc},
+    thread,
+};
 
-use anyhow::bail;
-use birole::{Aligner, Progress, Record, Side};
+use anyhow::{Result, bail, ensure};
+use birole::{Conveyor, Progress, Record, Side};
 use birole_formats::{Entry, Error, Place, Records};
 
 use crate::output::Output;
 
-/// The most records in a batch, for each thread. A pipe's is what has arrived, so a typed line is answered at once.
-const BATCH: usize = 64;
-/// The statistical aligner learns from one batch at a time, so its batches are large, and it waits for them.
-const STATISTICAL_BATCH: usize = 50_000;
 /// Records with an error are named on standard error up to this many.
 const NAMED_ERRORS: usize = 5;
+/// A batch of this size is a job for all threads, and is worth waiting for.
+const LARGE_BATCH: usize = 1000;
 
-/// Runs `job` on all entries. A malformed one keeps its place with an `error`, and fails the command at the end.
-pub fn run(
-    title: &str,
-    mut entries: Records,
-    aligner: Aligner,
-    mut job: impl FnMut(&mut [Record], &(dyn Fn(usize) + Sync)) -> Result<(), birole::Error>,
-    mut output: Output,
-) -> anyhow::Result<()> {
-    let total = entries.total();
-    let waits = aligner == Aligner::Statistical;
-    let size = if waits { STATISTICAL_BATCH } else { BATCH * rayon::current_num_threads() };
-    let (sender, receiver) = mpsc::sync_channel(size);
-    let reader = std::thread::spawn(move || entries.all(|entry| sender.send(entry).is_ok()));
-
-    // A count with no total would only get in the way of someone who is typing.
-    let progress = total.map(|total| Progress::new(title, 0, Some(total as usize)));
-    let (mut read, mut failed, mut holds_pairs) = (0, 0, false);
-    while let Ok(first) = receiver.recv() {
-        // A file's batches are always full, so that its output does not depend on how fast it is read.
-        let next = || if waits || total.is_some() { receiver.recv().ok() } else { receiver.try_recv().ok() };
-        let arrived = std::iter::once(first).chain(std::iter::from_fn(next)).take(size);
-        let placed = arrived.zip(read + 1..).map(|(entry, number)| placed(entry, number));
-        let (places, mut records): (Vec<Place>, Vec<Record>) = placed.collect::<Result<_, _>>()?;
-        read += records.len();
-        // An unreadable pair must still have two sides, or all later sentences would shift in props.
-        holds_pairs |= records.iter().any(|record| record.target.is_some());
-        for record in records.iter_mut().filter(|record| holds_pairs && record.error.is_some()) {
-            record.target.get_or_insert_default();
-        }
-        job(&mut records, &|done| progress.iter().for_each(|progress| progress.advance(done)))?;
-        let mut report = || {
-            for (place, error) in
-                places.iter().zip(&records).filter_map(|(place, record)| Some((place, record.error.as_ref()?)))
-            {
-                failed += 1;
-                if failed <= NAMED_ERRORS {
-                    eprintln!("{place}: {}", error.replace(char::is_control, " "));
-                }
-            }
-            output.write(&records)
-        };
-        match &progress {
-            Some(progress) => progress.aside(report)?,
-            None => report()?,
-        }
-    }
-    if reader.join().is_err() {
-        bail!("reading stopped after record {read}");
-    }
-    output.finish()?;
-    if failed > 0 {
-        bail!("{failed} of {read} records could not be done; each keeps its place in the output");
-    }
-    Ok(())
+pub struct Stream {
+    pub title: &'static str,
+    /// The places of the records to do, from 0.
+    pub wanted: Range<usize>,
+    /// The most records in a batch. A pipe's is what has arrived, so that a typed line is answered at once.
+    pub batch: usize,
+    pub strict: bool,
 }
 
-/// The entry's place and record. Only a fault of the whole input is an error.
-fn placed(entry: Result<Entry, Error>, number: usize) -> anyhow::Result<(Place, Record)> {
-    match entry {
-        Ok(entry) if entry.has_words() => Ok((entry.place, entry.record)),
-        Ok(entry) => bail!("{}: this file has no words to label; put a column of words first", entry.place),
+impl Stream {
+    /// Runs `job` on the wanted records that `output` does not yet have.
+    pub fn run(
+        self,
+        entries: Records,
+        job: impl Fn(&mut [Record], &(dyn Fn(usize) + Sync)) -> Result<(), birole::Error> + Send + Sync + 'static,
+        mut keeps: impl FnMut(&Record) -> bool,
+        mut output: Output,
+    ) -> Result<()> {
+        let Self { title, wanted, batch, strict } = self;
+        // A batch is done whole, even if only part of it is to be written, in case its records affect each other.
+        let first = wanted.start + output.tally().records;
+        let batches = first / batch * batch..wanted.end.checked_next_multiple_of(batch).unwrap_or(usize::MAX);
+        let total = entries.total().map(|total| batches.end.min(total as usize) - wanted.start / batch * batch);
+        // A count with no total would only get in the way of someone who is typing.
+        let done = batches.start - wanted.start / batch * batch;
+        let progress = Arc::new(total.map(|total| Progress::new(title, done, Some(total))));
+
+        let (sender, receiver) = mpsc::sync_channel(batch);
+        let (mut place, mut placed) = (batches.start, placed(entries).take(batches.end).enumerate());
+        let reader = thread::spawn(move || {
+            placed.all(|(at, it)| (at < batches.start && it.is_ok()) || sender.send(it).is_ok());
+        });
+        let (job, mut conveyor, mut faults) = (Arc::new(job), Conveyor::new(None), Faults::new(strict));
+        let (waits, mut fault) = (total.is_some() || batch >= LARGE_BATCH, None);
+        loop {
+            while fault.is_none() && (conveyor.is_empty() || !conveyor.is_full() && batch < LARGE_BATCH) {
+                let next = |wait: bool| if wait { receiver.recv().ok() } else { receiver.try_recv().ok() };
+                let Some(one) = next(waits || conveyor.is_empty()) else { break };
+                let arrived = iter::once(one).chain(iter::from_fn(|| next(waits))).take(batch);
+                let sound = arrived.map_while(|it| it.map_err(|error| fault = Some(error)).ok());
+                let (places, mut records): (Vec<Place>, Vec<Record>) = sound.unzip();
+                let (job, progress) = (job.clone(), progress.clone());
+                conveyor.push(move || {
+                    let advance = |done| progress.iter().for_each(|progress| progress.advance(done));
+                    job(&mut records, &advance).map(|()| (places, records))
+                });
+            }
+            let Some(finished) = conveyor.pop() else { break };
+            let (places, records) = finished?;
+            let mut write = || {
+                for (at, record) in places.iter().zip(&records) {
+                    if (first..wanted.end).contains(&place) {
+                        faults.note(at, record)?;
+                        if keeps(record) { output.write(record) } else { output.count(record) }?;
+                    }
+                    place += 1;
+                }
+                output.flush()
+            };
+            match &*progress {
+                Some(progress) => progress.aside(write)?,
+                None => write()?,
+            }
+        }
+        if let Some(fault) = fault {
+            return Err(fault);
+        }
+        ensure!(reader.join().is_ok(), "reading stopped after record {place}");
+        output.finish()
+    }
+}
+
+/// Names the first records that carry an error, or stops at one.
+pub struct Faults {
+    strict: bool,
+    seen: usize,
+}
+
+impl Faults {
+    pub fn new(strict: bool) -> Self {
+        Self { strict, seen: 0 }
+    }
+
+    pub fn note(&mut self, place: &Place, record: &Record) -> Result<()> {
+        let Some(error) = &record.error else { return Ok(()) };
+        ensure!(!self.strict, "{place}: {error}");
+        self.seen += 1;
+        if self.seen <= NAMED_ERRORS {
+            eprintln!("{place}: {}", error.replace(char::is_control, " "));
+        }
+        Ok(())
+    }
+}
+
+/// Each entry's place and record. A malformed one has an `error`; only a fault of the whole input is one itself.
+fn placed(entries: Records) -> impl Iterator<Item = Result<(Place, Record)>> {
+    let mut holds_pairs = false;
+    entries.zip(1_u64..).map(move |(entry, number)| match entry {
+        Ok(entry) if !entry.has_words() => {
+            bail!("{}: this file has no words to label; put a column of words first", entry.place)
+        }
+        Ok(Entry { place, record }) => {
+            holds_pairs |= record.target.is_some();
+            Ok((place, record))
+        }
         Err(Error::Malformed { place, problem }) => {
-            let mut record = Record::new(number.to_string(), Side::default(), None);
+            // An unreadable pair must still have two sides, or all later sentences would shift in props.
+            let mut record = Record::new(number.to_string(), Side::default(), holds_pairs.then(Side::default));
             record.error = Some(problem);
             Ok((place, record))
         }
         Err(error) => Err(error.into()),
-    }
+    })
 }

@@ -35,6 +35,7 @@
 
 mod bound;
 mod decode;
+mod linear;
 mod linking;
 mod merge;
 mod offer;
@@ -48,6 +49,7 @@ mod side;
 mod tests;
 
 pub use decode::{Instance, Solution, decode_one, decode_pair};
+pub use linear::LinearProgram;
 pub use merge::{Evidence, Merge, MergeError, Output, RoleFrequencies, merge};
 pub use offer::Offer;
 pub use rules::{Rule, RuleError, Rules};

@@ -12,7 +12,7 @@ use crate::{
     Adapters, DEPTH, Error,
     config::Config,
     hub,
-    layer::{Layer, Loader},
+    layer::{Layer, Loader, Room},
     subwords::{Pieces, Vocabulary},
     weights::Weights,
     windows::{Window, cover},
@@ -140,9 +140,9 @@ impl Encoder {
         let batches: Vec<_> = batches.collect();
         let outputs = batches.par_iter().map(|batch| {
             let (mut states, rows) = self.embed(batch, |id| self.embedding(id))?;
-            let mut outputs = Vec::new();
+            let (mut outputs, mut room) = (Vec::new(), Room::new(states.rows(), &self.config));
             for (layer, depth) in self.layers.iter().zip(1..) {
-                states = layer.apply(states, &rows, self.config.num_attention_heads.get());
+                states = layer.apply(states, &rows, self.config.num_attention_heads.get(), &mut room);
                 outputs.extend(layers.contains(&depth).then(|| states.clone()));
             }
             Ok((outputs, rows))

@@ -75,12 +75,26 @@ impl Layer {
         Self { products: products.map(|(weights, bias)| Dense::new(&weights, bias, precision)), norms }
     }
 
-    pub(crate) fn apply(&self, x: Matrix, sequences: &[Range<usize>], heads: usize) -> Matrix {
+    pub(crate) fn apply(&self, mut x: Matrix, sequences: &[Range<usize>], heads: usize, room: &mut Room) -> Matrix {
         let [inputs, merge, expand, contract] = &self.products;
-        let attention = attend(&inputs.apply(&x), sequences, heads);
-        let x = self.norms[0].apply(merge.added_to(x, &attention));
-        let mut inner = expand.apply(&x);
-        Gelu {}.map_mut(inner.data_mut());
-        self.norms[1].apply(contract.added_to(x, &inner))
+        inputs.apply_into(&x, &mut room.inputs);
+        merge.add_to(&mut x, &attend(&room.inputs, sequences, heads));
+        let mut x = self.norms[0].apply(x);
+        expand.apply_into(&x, &mut room.inner);
+        contract.add_activated_to(&mut x, &mut room.inner, |row| Gelu {}.map_mut(row));
+        self.norms[1].apply(x)
+    }
+}
+
+/// The two wide matrices of a batch, which all layers use in turn.
+pub(crate) struct Room {
+    inputs: Matrix,
+    inner: Matrix,
+}
+
+impl Room {
+    pub(crate) fn new(rows: usize, config: &Config) -> Self {
+        let [(_, inputs), _, (_, inner), _] = config.shapes();
+        Self { inputs: Matrix::zeros(rows, inputs), inner: Matrix::zeros(rows, inner) }
     }
 }

@@ -11,7 +11,7 @@ use birole_learn::{LowRank, Norm, Reversible, Tape, Var};
 use crate::{
     Adapters, DEPTH, Encoder, Error, Pieces,
     adapters::UNTUNED,
-    layer::{Loader, PRODUCTS, Stored},
+    layer::{Loader, PRODUCTS, Room, Stored},
 };
 
 const DROPOUT: f32 = 0.1;
@@ -52,7 +52,9 @@ impl<'a> Tunable<'a> {
         let (encoder, heads) = (self.encoder, self.encoder.config.num_attention_heads.get());
         let sequences = encoder.sequences(sentences.iter().copied());
         let Ok((states, rows)) = encoder.embed(&sequences, |id| Ok::<_, Infallible>(self.embeddings[&id].clone()));
-        let states = encoder.layers[..UNTUNED].iter().fold(states, |states, layer| layer.apply(states, &rows, heads));
+        let mut room = Room::new(states.rows(), &encoder.config);
+        let states =
+            encoder.layers[..UNTUNED].iter().fold(states, |states, layer| layer.apply(states, &rows, heads, &mut room));
         let mut x = tape.input(states);
         let outputs = self.layers.iter().map(|TunableLayer { products, adapters, norms }| {
             let product = |tape: &mut Tape<'_>, nth: usize, x| adapters[nth].apply(tape, &products[nth], x);

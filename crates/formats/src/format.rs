@@ -49,8 +49,8 @@ impl InputFormat {
             other if other.ends_with("gold_skel") || other == "standoff" => refuse(WORDLESS),
             "csv" => refuse("CSV is not read; save the two columns with a tab between them, as .tsv"),
             "tmx" => Ok(Self::Tmx),
-            "gz" | "bz2" | "xz" | "zst" | "zip" => {
-                refuse("compressed files are not read; unpack it first, or pipe it in as `-`")
+            "bz2" | "xz" | "zst" | "zip" => {
+                refuse("of compressed files only .gz is read; unpack it first, or pipe it in as `-`")
             }
             _ => Ok(Self::Lines),
         }
@@ -125,7 +125,14 @@ impl FromStr for OutputFormat {
     }
 }
 
+/// Whether the name ends in `.gz`.
+pub fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// In lower case, and from before any `.gz`.
 pub(crate) fn extension(path: &Path) -> String {
+    let path = if is_gzip(path) { Path::new(path.file_stem().unwrap_or_default()) } else { path };
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
@@ -144,10 +151,10 @@ mod tests {
     #[test]
     fn extensions_name_formats_in_any_case() {
         let input = |path: &str| InputFormat::from_path(path.as_ref()).ok();
-        assert_eq!(input("a.TSV"), Some(InputFormat::Tsv));
+        assert_eq!(input("a.TSV.Gz"), Some(InputFormat::Tsv));
         assert_eq!(input("a.v4_gold_conll"), Some(InputFormat::GoldConll));
         assert_eq!(["news.zh", "-"].map(input), [Some(InputFormat::Lines); 2]);
-        assert_eq!(["a.csv", "a.tsv.gz", "a.gold_skel"].map(input), [None; 3]);
+        assert_eq!(["a.csv", "a.tsv.xz", "a.gold_skel"].map(input), [None; 3]);
         assert_eq!(OutputFormat::from_path("a.Props".as_ref()), Some(OutputFormat::Props));
         assert_eq!(OutputFormat::from_path("a.out".as_ref()), None);
     }

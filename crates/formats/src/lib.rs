@@ -24,7 +24,7 @@ mod stand_off;
 mod write;
 
 pub use error::{Error, Place};
-pub use format::{InputFormat, OutputFormat};
+pub use format::{InputFormat, OutputFormat, is_gzip};
 pub use read::{
     Entry, LinkFile, PairLinks, Parses, ReadOptions, Records, TreeFile, WordLinkSet, lacks_text, read,
     read_frame_files, read_joined, read_link_file, read_trees, respell_first,

@@ -6,7 +6,11 @@ use rten_simd::SimdOp;
 use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquareSub};
 use serde::{Deserialize, Serialize};
 
-use crate::{Matrix, Packed, Params, Random, Tape, Var, add_scaled, dot, int8, params::ParamId};
+use crate::{
+    Matrix, Packed, Params, Random, Tape, Var, dot,
+    int8::{self, INPUT_LIMIT, Rounded, Start},
+    params::ParamId,
+};
 
 /// The numbers that the encoder multiplies in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,22 +46,44 @@ impl Dense {
 
     /// Applies the layer to each row of `x`.
     pub fn apply(&self, x: &Matrix) -> Matrix {
-        let mut out = Matrix::from_vec(x.rows(), self.bias.len(), self.bias.repeat(x.rows()));
-        self.add_product(x, &mut out);
+        let mut out = Matrix::zeros(x.rows(), self.bias.len());
+        self.apply_into(x, &mut out);
         out
     }
 
-    /// `sum` plus the layer's output for `x`.
-    pub fn added_to(&self, mut sum: Matrix, x: &Matrix) -> Matrix {
-        sum.data_mut().chunks_exact_mut(self.bias.len()).for_each(|row| add_scaled(row, 1.0, &self.bias));
-        self.add_product(x, &mut sum);
-        sum
+    /// The same, into a matrix of the right shape.
+    pub fn apply_into(&self, x: &Matrix, out: &mut Matrix) {
+        self.product(x, false, out);
     }
 
-    fn add_product(&self, x: &Matrix, out: &mut Matrix) {
+    /// Adds the layer's output for `x` to `sum`.
+    pub fn add_to(&self, sum: &mut Matrix, x: &Matrix) {
+        self.product(x, true, sum);
+    }
+
+    /// The same, after `activate` has changed each row of `x`, which is then rounded while it is in the cache.
+    pub fn add_activated_to(&self, sum: &mut Matrix, x: &mut Matrix, activate: impl Fn(&mut [f32])) {
+        let width = x.cols();
+        let rows = x.data_mut().chunks_exact_mut(width).map(|row| {
+            activate(row);
+            &*row
+        });
+        if let Weights::Int8(weights) = &self.weights {
+            let input = Rounded::of_rows(rows, width, INPUT_LIMIT);
+            return weights.product(input, Start { kept: true, bias: &self.bias }, sum);
+        }
+        rows.for_each(drop);
+        self.add_to(sum, x);
+    }
+
+    fn product(&self, x: &Matrix, kept: bool, out: &mut Matrix) {
+        let start = Start { kept, bias: &self.bias };
         match &self.weights {
-            Weights::Int8(weights) => weights.add_product(x, out),
-            Weights::F32(weights) => x.view().add_times_packed(weights, out.data_mut()),
+            Weights::Int8(weights) => weights.product(Rounded::new(x, INPUT_LIMIT), start, out),
+            Weights::F32(weights) => {
+                start.fill(out);
+                x.view().add_times_packed(weights, out.data_mut());
+            }
         }
     }
 }
@@ -123,7 +149,7 @@ impl LowRank {
             backward.params.get_mut(self.down).add(&sideways.transposed());
             if input_learns {
                 let sum = backward.gradient(x);
-                layer.backward.add_product(&gradient, sum);
+                layer.backward.add_to(sum, &gradient);
                 thin_gradient.view().add_times_packed(params.packed_transposed(self.down), sum.data_mut());
             }
         })

@@ -117,6 +117,10 @@ impl View<'_> {
 
     /// `self · other`.
     pub fn times(self, other: View<'_>) -> Matrix {
+        // A lone row would get a kernel that adds in another order, and so other results than in a batch.
+        if self.0.rows() == 1 && other.0.rows() * other.0.cols() > 0 {
+            return self.times_packed(&other.pack(), None);
+        }
         let mut out = Matrix::zeros(self.0.rows(), other.0.cols());
         self.multiply(GemmInputB::Unpacked(other.0), &mut out.data, GemmOptions::default());
         out
@@ -180,6 +184,7 @@ mod tests {
             a.view().times_packed(&b.view().transposed().pack(), Some(&[10., 20.])).data(),
             [14., 24., 20., 30.]
         );
+        assert_eq!(a.block(0..1, 0..3).times(b.block(0..0, 0..3).transposed()).cols(), 0);
         assert_eq!(a.block(1..2, 1..3).times(b.block(0..2, 0..2)).data(), [5., 12.]);
     }
 

@@ -9,6 +9,8 @@ use crate::Error;
 /// The version of all of a model's files. A change to any stored type raises it, and needs a migration.
 pub(crate) const FORMAT: u32 = 1;
 const MAGIC: &[u8] = b"birole\n";
+/// The bytes before the value.
+pub(crate) const HEADER: usize = MAGIC.len() + 2 * size_of::<u32>();
 
 /// Refuses a format that this release does not know.
 pub(crate) fn check_format(format: u32) -> Result<(), String> {

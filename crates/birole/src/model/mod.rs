@@ -126,6 +126,16 @@ impl Model {
         Ok(Self { manifest, tokenizer, adapters, labellers, aligner, judges })
     }
 
+    /// Sums up the manifest, and the checksums that the other files start with.
+    pub(crate) fn checksum(folder: Option<&Path>) -> Result<u32, Error> {
+        let mut checksum = crc32fast::Hasher::new();
+        checksum.update(&MANIFEST.read(folder, |bytes| Ok(bytes.to_vec()))?);
+        for part in [TOKENS, ADAPTERS, SPAN, PARSER, TREES, LINKS] {
+            checksum.update(&part.read(folder, |bytes| Ok(Vec::from_iter(bytes.iter().copied().take(file::HEADER))))?);
+        }
+        Ok(checksum.finalize())
+    }
+
     /// The encoder in `folder`, or the model hub's, as this model tuned it. It must be the one that it was trained on.
     pub(crate) fn open_encoder(&self, folder: Option<&Path>, precision: Precision) -> Result<Encoder, Error> {
         let encoder = open_encoder(folder, &self.adapters, precision)?;

@@ -1,9 +1,11 @@
 //! Has the decoder choose each frame's arguments, and writes them into the record.
 
-use birole_decode::{Constraints, Inference, Instance, Offer, Rules, Weights, decode_one, decode_pair};
+use std::time::Instant;
+
+use birole_decode::{Constraints, Inference, Instance, LinearProgram, Offer, Rules, Weights, decode_one, decode_pair};
 use birole_record::{Argument, Candidate, Link, Pair, Record, Side};
 
-use super::{language, link::Pairing, propose::Proposals, rounded};
+use super::{dump, language, link::Pairing, propose::Proposals, rounded};
 use crate::{
     Options,
     model::{Judge, Model, Setting},
@@ -35,7 +37,10 @@ impl<'a> Chooser<'a> {
     }
 
     /// Decodes the paired frames together and the others alone. A pair's sides must stand in the model's order.
-    pub(crate) fn choose(&self, record: &mut Record, proposals: &[Proposals], pairings: &[Pairing]) {
+    ///
+    /// Returns the joint programs, if the options ask for them.
+    pub(crate) fn choose(&self, record: &mut Record, proposals: &[Proposals], pairings: &[Pairing]) -> Vec<String> {
+        let mut programs = Vec::new();
         let Options { inference, constraints, .. } = *self.options;
         for (nth, (side, proposals)) in record.sides_mut().zip(proposals).enumerate() {
             let place = usize::from(!self.model.manifest.is_source(&language(side)));
@@ -53,7 +58,13 @@ impl<'a> Chooser<'a> {
             let offers = [0, 1].map(|side| &proposals[side].offers[frames[side]]);
             let offers = self.judge.paired(offers, features, &scores, inference);
             let instance = Instance { source: &offers[0], target: &offers[1], link_scores: &scores };
+            let start = Instant::now();
             let solution = decode_pair(&instance, inference, constraints, self.rules, &self.paired);
+            if self.options.dump_lp.is_some() {
+                let time = start.elapsed();
+                let program = LinearProgram::joint(&instance, inference, constraints, self.rules, &self.paired);
+                programs.extend(program.map(|program| dump::text(&program, &solution, time)));
+            }
             let chosen = [(0, &solution.source), (1, &solution.target)].map(|(side, chosen)| {
                 self.likely(&offers[side], chosen, proposals[side].predicate_scores[frames[side]])
             });
@@ -71,6 +82,7 @@ impl<'a> Chooser<'a> {
         });
         let pairs = pairs.collect();
         record.pairs = record.target.is_some().then_some(pairs);
+        programs
     }
 
     /// The `chosen` that reach the least score, with their scores, which allow for doubt about the predicate.

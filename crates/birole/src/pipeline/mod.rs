@@ -1,6 +1,7 @@
 //! The stages between a record as it was read and the same record labelled.
 
 pub(crate) mod choose;
+pub(crate) mod dump;
 pub(crate) mod encode;
 pub(crate) mod link;
 pub(crate) mod prepare;

@@ -23,6 +23,13 @@ impl Folder {
         fs::write(self.path(name), content).unwrap();
     }
 
+    /// Copies the built-in model into the folder `model`.
+    pub fn copy_model(&self) {
+        for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../birole/model")).unwrap().flatten() {
+            self.write(&format!("model/{}", file.file_name().display()), fs::read(file.path()).unwrap());
+        }
+    }
+
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_birole"));
         command.current_dir(&self.0).args(args.split(' '));

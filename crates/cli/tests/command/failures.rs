@@ -1,6 +1,6 @@
 //! Bad input and a missing model: one clear message, a failing status, and nothing lost or shifted.
 
-use std::{fs, path::Path};
+use std::fs;
 
 use crate::common::{Folder, frames, records};
 
@@ -30,7 +30,7 @@ fn a_bad_record_keeps_its_place() {
     let [malformed, long, sound] = &records(&folder.refused("label a.jsonl --max-chars 50", &phrases))[..] else {
         panic!()
     };
-    assert!(malformed["error"].is_string() && long["error"].is_string() && malformed["pairs"].is_array());
+    assert!(malformed["error"].is_string() && long["error"].is_string() && long["pairs"].is_array());
     assert_eq!((&sound["id"], frames(&sound["source"])), (&"3".into(), vec!["eat: [ARG0 Birds] [ARG1 seeds]".into()]));
 }
 
@@ -44,11 +44,7 @@ fn files_the_wrong_way_round_are_noticed() {
 fn a_damaged_model_or_another_encoder_is_refused() {
     let folder = Folder::with(&[LINE]);
     folder.refused("label a.en --model none", &["model.json", "--model"]);
-    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../birole/model")).unwrap().flatten() {
-        if let Ok(bytes) = fs::read(file.path()) {
-            folder.write(&format!("model/{}", file.file_name().display()), bytes);
-        }
-    }
+    folder.copy_model();
     let mut manifest: serde_json::Value =
         serde_json::from_slice(&fs::read(folder.path("model/model.json")).unwrap()).unwrap();
     manifest["encoder"] = 1.into();

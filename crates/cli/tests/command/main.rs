@@ -7,5 +7,6 @@ mod eval;
 mod failures;
 mod hub;
 mod label;
+mod long_runs;
 mod papers;
 mod train;

@@ -8,8 +8,9 @@ use std::{
 };
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
 
-use crate::{Error, Place};
+use crate::{Error, Place, is_gzip};
 
 /// A line without its line end.
 #[derive(Clone)]
@@ -36,6 +37,8 @@ impl Lines {
     }
 
     pub fn new(path: &Path, bytes: impl Read + Send + 'static) -> Self {
+        let bytes: Box<dyn Read + Send> =
+            if is_gzip(path) { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
         // UTF-8 passes through unchecked, so that a bad byte is reported with its line and not replaced.
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
         Self { bytes: Some(Box::new(BufReader::new(decoded))), place: Place { file: name(path).into(), line: 0 } }

@@ -64,9 +64,9 @@ impl<W: Write> Writer<W> {
         self.out.write_all(text.as_bytes())
     }
 
-    /// Flushes `W`.
-    pub fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+    /// Lends `W`.
+    pub fn get_mut(&mut self) -> &mut W {
+        &mut self.out
     }
 
     /// Gives `W` back, unflushed.

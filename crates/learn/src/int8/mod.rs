@@ -1,19 +1,48 @@
 //! Products in 8-bit integers, for weights that do not change.
 //!
 //! Each row of the input, and each output's weights, has a scale of its own, so a row's result does not depend on the
-//! rows beside it. The sums are exact, so it does not depend on the kernel either.
+//! rows beside it. The sums are exact. Without VNNI, x86 can keep them so only for coarser weights.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod rotation_avx2;
 mod rounding;
+#[cfg(target_arch = "x86_64")]
+mod rounding_avx512;
 #[cfg(target_arch = "x86_64")]
 mod vnni;
 
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_tensor::NdTensorView;
 
-use self::rounding::{Rounded, ZERO};
+pub(crate) use self::rounding::Rounded;
+use self::rounding::ZERO;
 use crate::Matrix;
 
 thread_local!(static GEMM: GemmExecutor<u8, i8, i32> = GemmExecutor::new());
+
+/// The steps in an input row's largest value.
+pub(crate) const INPUT_LIMIT: f32 = 127.0;
+
+/// What a product is added to.
+#[derive(Clone, Copy)]
+pub(crate) struct Start<'a> {
+    /// Whether the output's old values count.
+    pub(crate) kept: bool,
+    /// A value for each output, or none.
+    pub(crate) bias: &'a [f32],
+}
+
+impl Start<'_> {
+    /// Sets `out` to it.
+    pub(crate) fn fill(self, out: &mut Matrix) {
+        if !self.kept {
+            out.data_mut().fill(0.0);
+        }
+        (0..out.rows()).for_each(|row| crate::add_scaled(out.row_mut(row), 1.0, self.bias));
+    }
+}
 
 /// Rounded weights, laid out for this CPU.
 pub(crate) struct Weights {
@@ -27,41 +56,38 @@ pub(crate) struct Weights {
 enum Kernel {
     #[cfg(target_arch = "x86_64")]
     Vnni(vnni::Panels),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Panels),
     Portable(PackedBMatrix<i8>),
 }
 
 impl Weights {
     /// `weights` has a row for each output.
     pub(crate) fn new(weights: &Matrix) -> Self {
-        // x86 without VNNI adds pairs of products in 16 bits, which only weights of 7 bits cannot overflow.
-        let limit = if GEMM.with(GemmExecutor::may_saturate) { 63.0 } else { 127.0 };
-        Self::with_kernel(weights, limit, |signed, inputs| {
-            #[cfg(target_arch = "x86_64")]
-            if let Some(panels) = vnni::Panels::new(signed, inputs) {
-                return Kernel::Vnni(panels);
-            }
-            portable(signed, inputs)
-        })
+        let (rounded, kernel) = round(weights);
+        Self::with_kernel(rounded, weights.cols(), kernel)
     }
 
-    fn with_kernel(weights: &Matrix, limit: f32, kernel: impl Fn(&[i8], usize) -> Kernel) -> Self {
-        let Rounded { values, scales } = Rounded::new(weights, limit);
+    fn with_kernel(Rounded { values, scales }: Rounded, inputs: usize, kernel: Pack) -> Self {
         let signed: Vec<i8> = values.into_iter().map(|value| value.wrapping_sub(ZERO) as i8).collect();
-        let sums = signed.chunks_exact(weights.cols()).map(|row| row.iter().map(|&it| i32::from(it)).sum::<i32>());
+        let sums = signed.chunks_exact(inputs).map(|row| row.iter().map(|&it| i32::from(it)).sum::<i32>());
         let offsets = sums.map(|sum| sum * i32::from(ZERO)).collect();
-        Self { kernel: kernel(&signed, weights.cols()), scales, offsets }
+        Self { kernel: kernel(&signed, inputs), scales, offsets }
     }
 
-    /// `out += x · weightsᵀ`.
-    pub(crate) fn add_product(&self, x: &Matrix, out: &mut Matrix) {
-        assert_eq!((out.rows(), out.cols()), (x.rows(), self.scales.len()), "the shapes of a product must agree");
-        let input = Rounded::new(x, 127.0);
+    /// `out = start + input · weightsᵀ`.
+    pub(crate) fn product(&self, input: Rounded, start: Start<'_>, out: &mut Matrix) {
+        let rows = input.scales.len();
+        assert_eq!((out.rows(), out.cols()), (rows, self.scales.len()), "the shapes of a product must agree");
         match &self.kernel {
             #[cfg(target_arch = "x86_64")]
-            Kernel::Vnni(panels) => panels.add_product(&input, &self.scales, &self.offsets, out.data_mut()),
+            Kernel::Vnni(panels) => panels.product(&input, &self.scales, &self.offsets, start, out.data_mut()),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx2(panels) => panels.product(&input, &self.scales, start, out.data_mut()),
             Kernel::Portable(packed) => {
-                let mut sums = vec![0; out.data().len()];
-                let left = GemmInputA::Unpacked(NdTensorView::from_data([x.rows(), x.cols()], &input.values[..]));
+                start.fill(out);
+                let (mut sums, shape) = (vec![0; out.data().len()], [rows, input.values.len() / rows.max(1)]);
+                let left = GemmInputA::Unpacked(NdTensorView::from_data(shape, &input.values[..]));
                 GEMM.with(|gemm| gemm.gemm(&mut sums, left, GemmInputB::Packed(packed), GemmOptions::default()))
                     .expect("the shapes of a product must agree");
                 for (row, (sums, step)) in sums.chunks_exact(self.scales.len()).zip(input.scales).enumerate() {
@@ -73,6 +99,21 @@ impl Weights {
             }
         }
     }
+}
+
+/// Lays out signed weights that have this many inputs.
+type Pack = fn(&[i8], usize) -> Kernel;
+
+/// The weights as this CPU's kernel needs them rounded, and that kernel.
+fn round(weights: &Matrix) -> (Rounded, Pack) {
+    #[cfg(target_arch = "x86_64")]
+    if vnni::suits(weights) {
+        return (Rounded::new(weights, 127.0), |signed, inputs| Kernel::Vnni(vnni::Panels::new(signed, inputs)));
+    } else if let Some(rounded) = avx2::round(weights) {
+        return (rounded, |signed, inputs| Kernel::Avx2(avx2::Panels::new(signed, inputs)));
+    }
+    // A kernel that adds pairs of products in 16 bits cannot overflow with weights of 7 bits.
+    (Rounded::new(weights, if GEMM.with(GemmExecutor::may_saturate) { 63.0 } else { 127.0 }), portable)
 }
 
 fn portable(signed: &[i8], inputs: usize) -> Kernel {
@@ -93,8 +134,8 @@ mod tests {
     }
 
     fn product(weights: &Weights, x: &Matrix) -> Matrix {
-        let mut out = Matrix::zeros(x.rows(), weights.scales.len());
-        weights.add_product(x, &mut out);
+        let (mut out, bias) = (drawn(x.rows(), weights.scales.len()), vec![0.0; weights.scales.len()]);
+        weights.product(Rounded::new(x, INPUT_LIMIT), Start { kept: false, bias: &bias }, &mut out);
         out
     }
 
@@ -111,10 +152,9 @@ mod tests {
 
     #[test]
     fn a_row_comes_out_the_same_in_any_batch_and_from_either_kernel() {
-        let limit = if GEMM.with(GemmExecutor::may_saturate) { 63.0 } else { 127.0 };
-        for (outputs, inputs) in [(128, 512), (5, 7)] {
+        for (outputs, inputs) in [(128, 512), (48, 256), (5, 7)] {
             let (x, weights) = (drawn(17, inputs), drawn(outputs, inputs));
-            let whole = product(&Weights::with_kernel(&weights, limit, portable), &x);
+            let whole = product(&Weights::with_kernel(round(&weights).0, inputs, portable), &x);
             for rows in 1..=17 {
                 let part = product(&Weights::new(&weights), &x.gather(&Vec::from_iter(17 - rows..17)));
                 assert_eq!(part.data(), whole.row_block(17 - rows..17));
@@ -124,7 +164,12 @@ mod tests {
 
     #[test]
     fn the_largest_products_do_not_overflow() {
-        let ones = Matrix::from_vec(64, 128, vec![1.0; 64 * 128]);
-        assert!(product(&Weights::new(&ones), &ones).data().iter().all(|sum| (sum - 128.0).abs() < 1e-3));
+        // Rows this short are not rotated, so every input and weight is at its limit.
+        for (outputs, weight, input) in [(64, 1.0, 1.0), (16, 1.0, 1.0), (16, -1.0, 1.0), (16, 1.0, -1.0)] {
+            let [weights, x] =
+                [(outputs, weight), (200, input)].map(|(rows, it)| Matrix::from_vec(rows, 128, vec![it; rows * 128]));
+            let sums = product(&Weights::new(&weights), &x);
+            assert!(sums.data().iter().all(|sum| (sum / (128.0 * weight * input) - 1.0).abs() < 0.01));
+        }
     }
 }

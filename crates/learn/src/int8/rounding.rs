@@ -9,15 +9,15 @@ use crate::Matrix;
 
 /// The stored value that stands for 0.
 pub(super) const ZERO: u8 = 128;
-const LANES: usize = 16;
+pub(super) const LANES: usize = 16;
 /// Rows are rotated in blocks of this many values. What is left over stays as it is.
-const BLOCK: usize = LANES * LANES;
+pub(super) const BLOCK: usize = LANES * LANES;
 /// Added to a small number, this leaves it rounded, plus [`ZERO`], in the lowest bits.
-const ROUNDER: f32 = (3 << 22) as f32 + ZERO as f32;
+pub(super) const ROUNDER: f32 = (3 << 22) as f32 + ZERO as f32;
 
 type Lanes = [f32; LANES];
 
-pub(super) struct Rounded {
+pub(crate) struct Rounded {
     pub(super) values: Vec<u8>,
     /// For each row, what one step is worth.
     pub(super) scales: Vec<f32>,
@@ -25,30 +25,57 @@ pub(super) struct Rounded {
 
 impl Rounded {
     /// Each row's largest value becomes `limit` steps.
-    pub(super) fn new(matrix: &Matrix, limit: f32) -> Self {
-        let (mut values, mut rotated) = (vec![0; matrix.data().len()], vec![0.0; matrix.cols()]);
-        let rows = values.chunks_exact_mut(matrix.cols()).enumerate();
-        Self { scales: rows.map(|(row, out)| round(matrix.row(row), limit, &mut rotated, out)).collect(), values }
+    pub(crate) fn new(matrix: &Matrix, limit: f32) -> Self {
+        Self::of_rows(matrix.data().chunks_exact(matrix.cols()), matrix.cols(), limit)
+    }
+
+    pub(crate) fn of_rows<'a>(rows: impl ExactSizeIterator<Item = &'a [f32]>, width: usize, limit: f32) -> Self {
+        let (mut values, mut rotated) = (vec![0; rows.len() * width], vec![0.0; width]);
+        let scales = rows.zip(values.chunks_exact_mut(width)).map(|(row, out)| {
+            #[cfg(target_arch = "x86_64")]
+            if let Some(step) = super::rounding_avx512::round(row, limit, &mut rotated, out) {
+                return step;
+            }
+            round(row, limit, &mut rotated, out)
+        });
+        Self { scales: scales.collect(), values }
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+/// The step for a row whose largest size has these bits.
+pub(super) fn step(largest: u32, limit: f32) -> f32 {
+    f32::from_bits(largest).max(1e-30) / limit
+}
+
+#[multiversion(targets("x86_64+avx2"))]
 fn round(row: &[f32], limit: f32, rotated: &mut [f32], out: &mut [u8]) -> f32 {
-    rotated.copy_from_slice(row);
-    for block in rotated.as_chunks_mut::<BLOCK>().0 {
-        rotate(block);
-    }
+    rotate_row(row, rotated);
     // The bits of sizes order as the sizes do, and the greatest of integers can be found in vector lanes.
     let mut largest = 0;
     for value in rotated.iter() {
         largest = largest.max(value.abs().to_bits());
     }
-    let step = f32::from_bits(largest).max(1e-30) / limit;
+    let step = step(largest, limit);
+    round_row(rotated, step, out);
+    step
+}
+
+#[inline(always)]
+pub(super) fn rotate_row(row: &[f32], rotated: &mut [f32]) {
+    #[cfg(target_arch = "x86_64")]
+    if super::rotation_avx2::rotate(row, rotated) {
+        return;
+    }
+    rotated.copy_from_slice(row);
+    rotated.as_chunks_mut::<BLOCK>().0.iter_mut().for_each(rotate);
+}
+
+#[inline(always)]
+pub(super) fn round_row(rotated: &[f32], step: f32, out: &mut [u8]) {
     let factor = step.recip();
-    for (out, value) in out.iter_mut().zip(rotated.iter()) {
+    for (out, value) in out.iter_mut().zip(rotated) {
         *out = (value * factor + ROUNDER).to_bits() as u8;
     }
-    step
 }
 
 /// The Walsh-Hadamard transform of a square: of its columns, and of its rows.
@@ -80,4 +107,22 @@ fn within<const STRIDE: usize>(values: Lanes) -> Lanes {
         out[lane] = values[lane ^ STRIDE] + values[lane] * if lane & STRIDE == 0 { 1.0 } else { -1.0 };
     }
     out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn this_cpu_rounds_as_any_other() {
+        let row = Matrix::from_vec(1, 2 * BLOCK, (0..2 * BLOCK).map(|at| (at as f32).powi(2).sin()).collect());
+        let (mut plain, mut rotated) = (row.data().to_vec(), vec![0.0; row.cols()]);
+        plain.as_chunks_mut::<BLOCK>().0.iter_mut().for_each(rotate);
+        rotate_row(row.data(), &mut rotated);
+        assert_eq!(rotated, plain);
+        let mut plain = vec![0; row.cols()];
+        let step = round(row.data(), 127.0, &mut vec![0.0; row.cols()], &mut plain);
+        let Rounded { values, scales } = Rounded::new(&row, 127.0);
+        assert_eq!((values, scales), (plain, vec![step]));
+    }
 }

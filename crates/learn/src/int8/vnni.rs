@@ -5,7 +5,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
-use super::rounding::Rounded;
+use super::{Rounded, Start};
+use crate::Matrix;
 
 const LANES: usize = 16;
 /// A tile of the output is this many vectors wide and rows high, which fills 24 of the 32 registers.
@@ -24,44 +25,59 @@ pub(super) struct Panels {
     inputs: usize,
 }
 
+fn is_able() -> bool {
+    is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vnni")
+}
+
+/// Whether the CPU and the shape of weights with a row for each output suit this kernel.
+pub(super) fn suits(weights: &Matrix) -> bool {
+    is_able() && weights.cols().is_multiple_of(DEPTH) && weights.rows().is_multiple_of(WIDTH)
+}
+
 impl Panels {
-    /// `weights` has a row for each output. Gives nothing if the CPU or the shape does not suit.
-    pub(super) fn new(weights: &[i8], inputs: usize) -> Option<Self> {
-        let able = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vnni");
-        (able && inputs.is_multiple_of(DEPTH) && weights.len().is_multiple_of(inputs * WIDTH)).then(|| {
-            let depth = inputs / DEPTH;
-            let slabs = weights.as_chunks::<DEPTH>().0.chunks_exact(depth * WIDTH).flat_map(|panel| {
-                (0..depth).map(move |at| must_cast::<[_; WIDTH], Slab>(std::array::from_fn(|n| panel[n * depth + at])))
-            });
-            Self { slabs: slabs.collect(), inputs }
-        })
+    /// `weights` has a row for each output, and [`suits`].
+    pub(super) fn new(weights: &[i8], inputs: usize) -> Self {
+        assert!(is_able());
+        let depth = inputs / DEPTH;
+        let slabs = weights.as_chunks::<DEPTH>().0.chunks_exact(depth * WIDTH).flat_map(|panel| {
+            (0..depth).map(move |at| must_cast::<[_; WIDTH], Slab>(std::array::from_fn(|n| panel[n * depth + at])))
+        });
+        Self { slabs: slabs.collect(), inputs }
     }
 
-    pub(super) fn add_product(&self, input: &Rounded, scales: &[f32], offsets: &[i32], out: &mut [f32]) {
+    pub(super) fn product(&self, input: &Rounded, scales: &[f32], offsets: &[i32], start: Start<'_>, out: &mut [f32]) {
         // SAFETY: `new` found the instructions.
-        unsafe { self.multiply(input, scales, offsets, out) }
+        unsafe { self.multiply(input, scales, offsets, start, out) }
     }
 
     #[target_feature(enable = "avx512f,avx512vnni")]
-    fn multiply(&self, input: &Rounded, scales: &[f32], offsets: &[i32], out: &mut [f32]) {
+    fn multiply(&self, input: &Rounded, scales: &[f32], offsets: &[i32], start: Start<'_>, out: &mut [f32]) {
         let (depth, outputs) = (self.inputs / DEPTH, scales.len());
         let quads = input.values.as_chunks::<DEPTH>().0;
         assert_eq!(quads.len(), input.scales.len() * depth, "the shapes of a product must agree");
         for (index, panel) in self.slabs.chunks_exact(depth).enumerate() {
             let scales: [__m512; VECTORS] = must_cast(scales.as_chunks::<WIDTH>().0[index]);
             let offsets: Slab = must_cast(offsets.as_chunks::<WIDTH>().0[index]);
+            let bias: [__m512; VECTORS] =
+                must_cast(*start.bias.as_chunks::<WIDTH>().0.get(index).unwrap_or(&[0.0; WIDTH]));
             // The next panel comes from main memory, so each tile asks for a quarter of it, until all is on its way.
             let next = panel.as_ptr_range().end.cast::<__m512i>();
             let tiles = quads.chunks(ROWS * depth).zip(input.scales.chunks(ROWS)).zip(out.chunks_mut(ROWS * outputs));
             for (tile, ((quads, steps), out)) in tiles.enumerate() {
+                // The tile's outputs arrive while its sums are made.
+                for out in out.chunks_exact(outputs) {
+                    for vector in 0..=VECTORS {
+                        _mm_prefetch::<_MM_HINT_T0>(out.as_ptr().wrapping_add(index * WIDTH + vector * LANES).cast());
+                    }
+                }
                 let sums = sum_tile(quads, panel, next.wrapping_add(tile % VECTORS * depth));
                 for ((sums, &step), out) in sums.iter().zip(steps).zip(out.chunks_exact_mut(outputs)) {
                     let out = &mut out.as_chunks_mut::<WIDTH>().0[index];
-                    let mut values: [__m512; VECTORS] = must_cast(*out);
+                    let mut values: [__m512; VECTORS] = must_cast(if start.kept { *out } else { [0.0; WIDTH] });
                     for vector in 0..VECTORS {
                         let sum = _mm512_cvtepi32_ps(_mm512_sub_epi32(sums[vector], offsets[vector]));
                         let term = _mm512_mul_ps(_mm512_mul_ps(sum, scales[vector]), _mm512_set1_ps(step));
-                        values[vector] = _mm512_add_ps(values[vector], term);
+                        values[vector] = _mm512_add_ps(_mm512_add_ps(values[vector], bias[vector]), term);
                     }
                     *out = must_cast(values);
                 }
