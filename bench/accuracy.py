@@ -1,6 +1,6 @@
 """Prints the tables of docs/results.md and docs/papers.md, from the corpora's dev splits.
 
-Usage: python3 bench/accuracy.py CORPORA [--only default|papers] [--birole PATH] [--model DIR]
+Usage: python3 bench/accuracy.py CORPORA [--only default|jobs|papers] [--birole PATH] [--model DIR]
 """
 
 import argparse
@@ -8,12 +8,13 @@ import tempfile
 from pathlib import Path
 
 import default_model
+import jobs
 import papers
 from runs import Runs
 
 
 def main() -> None:
-    parts = {"default": default_model.print_tables, "papers": papers.print_tables}
+    parts = {"default": default_model.print_tables, "jobs": jobs.print_tables, "papers": papers.print_tables}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--only", choices=parts)

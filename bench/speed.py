@@ -18,7 +18,8 @@ from runs import Json, read, sides, table
 WHOLE, ONE_THREAD, ENCODER = "birole, whole job", "birole, whole job on one thread", "birole, encoder alone"
 PYTORCH, ONNX, TODAY = "PyTorch f32, encoder alone", "ONNX Runtime int8, encoder alone", "A pass a predicate, and SimAlign"
 DECODER, LP_SOLVE, COLD = "birole, joint decoder", "lp_solve, the same programs", "birole, one pair from a cold process"
-RATIOS = [(WHOLE, PYTORCH), (WHOLE, ONNX), (ENCODER, ONNX), (WHOLE, TODAY), (DECODER, LP_SOLVE), (WHOLE, ONE_THREAD)]
+SOLVING = "lp_solve, without starting and parsing"
+RATIOS = [(WHOLE, PYTORCH), (WHOLE, ONNX), (ENCODER, ONNX), (WHOLE, TODAY), (DECODER, LP_SOLVE), (DECODER, SOLVING), (WHOLE, ONE_THREAD)]
 
 
 def measure(*command: object) -> Json:
@@ -50,19 +51,21 @@ def decode(label: list[object], programs: Path) -> Json:
 
 
 def lp_solve(programs: Path) -> Json:
-    """lp_solve's own count of its solving time, which leaves out its start and its parsing. Each optimum must be ours."""
-    seconds = 0.0
+    """lp_solve's own count of its CPU time: in all, and for solving alone. Each optimum must be ours."""
+    seconds = solving = 0.0
     for path in programs.glob("*.lp"):
         if "bin " not in (program := path.read_text()):
             continue
-        report = subprocess.run(["lp_solve", "-S3", "-time", path], capture_output=True, text=True).stdout
-        if abs(found(r"objective function: (\S+)", report) - found(r"objective: (\S+),", program)) > 1e-5:
-            sys.exit(f"lp_solve has another optimum for:\n{program}\n{report}")
-        seconds += found(r"solving: (\S+)s", report)
-    return {"seconds": seconds}
+        run = subprocess.run(["lp_solve", "-S1", "-time", path], capture_output=True, text=True)
+        if abs(found(r"objective function: (\S+)", run.stdout) - found(r"objective: (\S+),", program)) > 1e-5:
+            sys.exit(f"lp_solve has another optimum for:\n{program}\n{run.stdout}")
+        seconds += found(r"solving: \S+ \((\S+)s", run.stderr)
+        solving += found(r"solving: (\S+)s", run.stderr)
+    return {"seconds": seconds, "solving": solving}
 
 
 def report(results: dict[str, list[Json]]) -> None:
+    results[SOLVING] = [{"seconds": run["solving"]} for run in results[LP_SOLVE]]
     seconds = {name: [run["seconds"] for run in runs] for name, runs in results.items()}
     median = {name: statistics.median(times) for name, times in seconds.items()}
     peak = {name: max(run.get("megabytes", 0) for run in runs) for name, runs in results.items()}

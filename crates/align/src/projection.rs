@@ -23,6 +23,11 @@ impl Phrases {
         Self(phrases.into_iter().flatten().collect())
     }
 
+    /// One for each word that governs any.
+    pub fn ranges(&self) -> &[TokenRange] {
+        &self.0
+    }
+
     /// Each likely one of the other side's `candidates` as the phrase that its links fit best, with its score times
     /// that fit. Each of `links` has the other side's token first. No phrase overlaps `predicate`.
     pub fn project(&self, candidates: &[Candidate], links: &[(usize, usize)], predicate: TokenRange) -> Vec<Candidate> {

@@ -69,7 +69,7 @@ impl WordAligner {
     }
 
     /// The cosine of each source subword with each target subword, averaged over the layers.
-    fn similarity(&self, source: &Subwords, target: &Subwords) -> Matrix {
+    pub fn similarity(&self, source: &Subwords, target: &Subwords) -> Matrix {
         let mut cosines = Matrix::zeros(source.word_of.len(), target.word_of.len());
         for (layer, statistics) in self.layers.iter().enumerate() {
             let [source, target] = [source, target].map(|side| statistics.directions(side.lang, &side.layers[layer]));

@@ -10,17 +10,20 @@ use birole_record::{Record, Side, Tree};
 use rayon::prelude::*;
 
 use crate::{
-    Aligner, Error, Options,
+    Aligner, Error, Inference, Options, View,
+    check::check,
     model::Model,
     pipeline::{
         choose::Chooser,
         dump,
         encode::{Encoded, encode, sentences},
+        evidence::Evidence,
         link::{Linker, pair, reverse},
-        prepare::prepare,
+        prepare::{prepare, tokenize},
         propose::{Input, propose},
         trees,
     },
+    project::project,
 };
 
 /// How many records go through the stages together, on one thread.
@@ -41,6 +44,8 @@ pub struct Labeller {
 struct Job<'a> {
     /// Its place among the sound records.
     index: usize,
+    /// Its place among all.
+    place: usize,
     record: &'a mut Record,
     reversed: bool,
 }
@@ -79,26 +84,83 @@ impl Labeller {
     /// Given tokens, trees and word links are kept. A record that cannot be labelled gets an `error`, and does not
     /// fail the call.
     pub fn label_all(&self, records: &mut [Record], advance: impl Fn(usize) + Sync) -> Result<(), Error> {
-        let Self { model, options, .. } = self;
+        self.label_and(records, &self.options, advance, |_, _, _| ())
+    }
+
+    /// Labels each side by itself, and gives each pair a [`Check`](crate::Check) of its translation.
+    pub fn check_all(&self, records: &mut [Record], advance: impl Fn(usize) + Sync) -> Result<(), Error> {
+        self.label_and(records, &self.apart(), advance, |_, record, evidence| {
+            record.check = Some(check(record, evidence))
+        })?;
+        records.iter_mut().for_each(|record| needs_target(record, "nothing to check against"));
+        Ok(())
+    }
+
+    /// Carries the frames that each source has over to its target, whose own are replaced.
+    pub fn project_all(&self, records: &mut [Record], advance: impl Fn(usize) + Sync) -> Result<(), Error> {
+        let options = self.apart();
+        let labelled = records.par_iter_mut().map(|record| {
+            record.source.lang = options.langs.first().cloned().or(record.source.lang.take());
+            let placed = (record.source.text.chars().count() <= options.max_chars)
+                .then(|| tokenize(&mut record.source, &self.model));
+            (record.source.frames.clone(), placed.and_then(Result::err))
+        });
+        let labelled: Vec<_> = labelled.collect();
+        self.label_and(records, &options, advance, |at, record, evidence| {
+            project(record, &labelled[at].0, evidence, self.model.labellers.span.lexicon());
+        })?;
+        for (record, (frames, fault)) in records.iter_mut().zip(labelled) {
+            needs_target(record, "nothing to project to");
+            (record.source.frames, record.error) = (frames, record.error.take().or(fault));
+        }
+        Ok(())
+    }
+
+    /// The options under which neither side's labels are drawn towards the other's.
+    fn apart(&self) -> Options {
+        let mut options =
+            Options { inference: Inference::Separate, keep_predicates: false, dump_lp: None, ..self.options.clone() };
+        options.mix.views.insert(View::Span);
+        options.mix.views.remove(&View::Projection);
+        options
+    }
+
+    /// Labels, and hands `then` each labelled pair with its place among `records`.
+    fn label_and(
+        &self,
+        records: &mut [Record],
+        options: &Options,
+        advance: impl Fn(usize) + Sync,
+        then: impl Fn(usize, &mut Record, &Evidence<'_>) + Sync,
+    ) -> Result<(), Error> {
+        let model = &self.model;
         let chooser = Chooser::new(model, options);
         let needs_vectors = |job: &Job<'_>| options.mix.has_span() || self.parses(job).any(|parse| parse);
-        self.run(records, needs_vectors, |jobs, encoded, linker| {
+        self.run(records, options, needs_vectors, |jobs, encoded, linker| {
             let trees = self.trees(jobs, encoded);
             let sides = jobs.iter_mut().flat_map(|job| job.record.sides_mut()).zip(encoded).zip(&trees);
             let inputs = sides.map(|((side, encoded), trees)| Input { side, encoded, trees }).collect();
             let wanted = (!options.keep_predicates).then_some(options.predicates);
             let mut proposals = propose(&model.labellers, &options.mix, inputs, wanted);
             let mut first = 0;
-            for Job { index, record, .. } in jobs.iter_mut() {
-                let mut pairings = Vec::new();
+            for Job { index, place, record, reversed } in jobs.iter_mut() {
+                let (mut pairings, mut aligned) = (Vec::new(), None);
                 if let Some(target) = &record.target {
                     let (sides, encoded) = ([&record.source, target], [&encoded[first], &encoded[first + 1]]);
                     let alignment = linker.align(*index, record, encoded);
                     pairings = pair(sides, encoded, &mut proposals[first..], &alignment, &options.mix, &model.aligner);
-                    record.word_links = Some(alignment.links().to_vec());
+                    record.word_links = Some(aligned.insert(alignment).links().to_vec());
                 }
                 let programs = chooser.choose(record, &proposals[first..], &pairings);
                 options.dump_lp.iter().try_for_each(|folder| dump::write(folder, &record.id, &programs))?;
+                if let Some(alignment) = &aligned {
+                    let evidence =
+                        Evidence::new(&encoded[first..], &proposals[first..], alignment, &model.aligner, *reversed);
+                    if std::mem::take(reversed) {
+                        reverse(record);
+                    }
+                    then(*place, record, &evidence);
+                }
                 first += record.sides().count();
             }
             advance(jobs.len());
@@ -116,6 +178,7 @@ impl Labeller {
         }
         self.run(
             records,
+            &self.options,
             |_| false,
             |jobs, mut encoded, linker| {
                 for Job { index, record, .. } in jobs.iter_mut() {
@@ -135,18 +198,28 @@ impl Labeller {
         )
     }
 
+    /// Gives tokens to each side that has none, and keeps its frames. This needs no encoder.
+    pub fn tokenize(&self, record: &mut Record) {
+        let fault = record.sides_mut().filter_map(|side| tokenize(side, &self.model).err()).last();
+        if fault.is_some() {
+            (record.error, record.pairs) = (fault, record.pairs.as_ref().map(|_| Vec::new()));
+        }
+    }
+
     /// Prepares the records, and hands `finish` each group of sound ones with all their sides encoded.
     fn run(
         &self,
         records: &mut [Record],
+        options: &Options,
         needs_vectors: impl Fn(&Job<'_>) -> bool + Sync,
         finish: impl Fn(&mut [Job<'_>], &[Encoded], &Linker<'_>) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
-        let Self { model, options, .. } = self;
+        let model = &self.model;
         records.par_iter_mut().for_each(|record| prepare(record, model, options));
-        let sound = records.iter_mut().filter(|record| record.error.is_none()).enumerate();
-        let mut jobs: Vec<Job<'_>> =
-            sound.map(|(index, record)| Job { index, reversed: model.manifest.reverses(record), record }).collect();
+        let sound = records.iter_mut().enumerate().filter(|(_, record)| record.error.is_none()).enumerate();
+        let mut jobs: Vec<Job<'_>> = sound
+            .map(|(index, (place, record))| Job { index, place, reversed: model.manifest.reverses(record), record })
+            .collect();
         let unlinked = |job: &Job<'_>| job.record.target.is_some() && job.record.word_links.is_none();
         let needs_vectors =
             |job: &Job<'_>| needs_vectors(job) || (options.mix.aligner == Aligner::Encoder && unlinked(job));
@@ -209,5 +282,12 @@ impl Labeller {
             trees
         });
         sides.collect()
+    }
+}
+
+/// Gives an error to a sentence that came without its translation.
+fn needs_target(record: &mut Record, lack: &str) {
+    if record.error.is_none() && record.target.is_none() && !record.source.text.trim().is_empty() {
+        record.error = Some(format!("{lack}; give the translation too, in a second file or as `source ||| target`"));
     }
 }

@@ -11,6 +11,7 @@
 //! # Ok::<(), birole::Error>(())
 //! ```
 
+mod check;
 mod combine;
 mod conveyor;
 mod error;
@@ -20,13 +21,16 @@ mod model;
 mod options;
 mod pipeline;
 mod progress;
+mod project;
 mod train;
 
 pub use birole_align::Symmetry;
 pub use birole_decode::{Constraints, Inference, Merge, Rule, Rules};
+pub use birole_formats::{InputFormat, Intake};
 pub use birole_learn::Precision;
 pub use birole_record::{
-    Argument, Candidate, CharRange, Frame, Link, Pair, Phrase, Record, Role, Side, Span, Token, TokenRange, Tree,
+    Argument, Candidate, CharRange, Check, Excerpt, Finding, FindingKind, Frame, Link, Pair, Phrase, Record, Role,
+    Severity, Side, Span, Token, TokenRange, Tree,
 };
 pub use birole_views::Predicates;
 pub use combine::Combiner;
@@ -34,6 +38,8 @@ pub use conveyor::Conveyor;
 pub use error::Error;
 pub use labeller::Labeller;
 pub use mix::{Aligner, LinkModel, Mix, View};
+#[cfg(feature = "fuzzing")]
+pub use model::load_part;
 pub use options::Options;
 pub use pipeline::unmeasured_languages;
 pub use progress::Progress;

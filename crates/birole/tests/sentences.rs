@@ -128,3 +128,36 @@ fn the_order_of_the_languages_only_mirrors_the_result() {
     assert_eq!(links(&back), [(0, 0), (1, 2), (2, 1)]);
     assert!(forth.word_links.unwrap().iter().all(|&(i, j)| back.word_links.as_ref().unwrap().contains(&(j, i))));
 }
+
+#[test]
+fn a_space_between_numbers_always_parts_them() {
+    for (text, numbers) in [("他买了马自达3 1.5升的车。", ["3", "1.5"]), ("他在2019 300次航班上。", ["2019", "300"])]
+    {
+        let tokens = label(text, None).source.tokens;
+        assert!(numbers.iter().all(|number| tokens.iter().any(|it| it.text.contains(number))), "{tokens:?}");
+        assert!(tokens.iter().all(|token| !token.text.contains(' ')), "{tokens:?}");
+    }
+}
+
+#[test]
+fn full_width_spaces_only_move_the_offsets() {
+    let (spaced, plain) = ("我们\u{3000}明天出发。\u{3000}", "我们明天出发。");
+    assert_eq!(frames(spaced), frames(plain));
+    assert_eq!(label(spaced, None).source.frames[0].predicate.chars, [5, 7].into());
+}
+
+#[test]
+fn given_tokens_that_the_encoder_cannot_spell_come_back_and_shift_nothing() {
+    let given = Side::tokenized("\u{200c} \u{e000} Yesterday the court rejected the appeal .");
+    let mut records = [Record::new("1", given.clone(), None)];
+    LABELLER.label_all(&mut records, |_| ()).unwrap();
+    assert_eq!(records[0].source.tokens, given.tokens);
+    assert!(describe(&records[0].source.frames[0]).ends_with("[ARG0 the court] [ARG1 the appeal]"));
+}
+
+#[test]
+fn symbols_and_latin_letters_do_not_upset_chinese() {
+    let frames = frames("我用iPhone 15拍了照片(^_^)→很好看!!");
+    let frame = frames.iter().find(|frame| frame.starts_with("拍:")).unwrap();
+    assert!(frame.contains("[ARG0 我]") && frame.contains("[ARG1 照片]"), "{frames:?}");
+}

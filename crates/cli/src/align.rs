@@ -1,6 +1,6 @@
 //! `birole align`: word links alone.
 
-use birole_formats::OutputFormat;
+use birole_formats::{Intake, OutputFormat};
 
 use crate::{
     flags,
@@ -23,20 +23,21 @@ pub struct Args {
     #[command(flatten)]
     word_links: flags::WordLinks,
     #[command(flatten)]
-    model: flags::Model,
+    basics: flags::Basics,
     #[command(flatten)]
     long_run: LongRun,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    let mut options = args.input.options(args.model);
+pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
+    let mut options = args.basics.options();
     (options.mix.aligner, options.symmetry) = (args.word_links.aligner, args.word_links.symmetry);
+    let reading = args.basics.reading.options(!args.raw, intake)?;
     let job = Job {
         title: "Aligning",
-        records: args.input.read(!args.raw)?,
+        records: args.input.read(&reading)?,
         inputs: args.input.paths().collect(),
         options,
-        settings: format!("{:?}", args.input.read_options(!args.raw)),
+        settings: format!("{reading:?}"),
         output: &args.output,
         format: args.output.format([OutputFormat::Pharaoh; 2])?,
         long_run: &args.long_run,

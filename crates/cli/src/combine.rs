@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use birole::{Combiner, Merge};
-use birole_formats::{InputFormat, OutputFormat, ReadOptions, Records};
+use birole_formats::{Entry, InputFormat, Intake, OutputFormat, ReadOptions, Records};
 
 use crate::{
     flags::{RuleSwitches, wrong_usage},
+    intake::Faults,
     output,
 };
 
@@ -40,6 +41,9 @@ pub struct Args {
     rules: RuleSwitches,
     /// Apply the constraints even to frames on which all systems agree
     #[arg(long)]
+    constrain_agreed: bool,
+    /// Stop at the first record that cannot be combined
+    #[arg(long)]
     strict: bool,
     /// A folder that `train` wrote, for its frame files and role frequencies [default: the built-in model]
     #[arg(long, value_name = "DIR")]
@@ -50,41 +54,47 @@ fn finite(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("give a number, such as 0.3")
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    let rules = args.rules.apply(args.merge.rules());
+pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
+    let rules = args.rules.apply(args.merge.rules())?;
     let (formats, files) = (args.from.len(), args.inputs.len());
     if formats > 1 && formats != files {
-        wrong_usage(format!("--from names {formats} formats for {files} files; name one for all, or one for each"));
+        bail!(wrong_usage(format!(
+            "--from names {formats} formats for {files} files; name one for all, or one for each"
+        )));
     }
     if args.inputs.iter().filter(|path| path.as_os_str() == "-").count() > 1 {
-        wrong_usage("standard input can be only one of the inputs".into());
+        bail!(wrong_usage("standard input can be only one of the inputs"));
     }
     let inputs = args.inputs.iter().enumerate();
-    let inputs = inputs.map(|(at, path)| Ok((path.clone(), read(path, args.from.get(at).or(args.from.first()))?)));
+    let inputs =
+        inputs.map(|(at, path)| Ok((path.clone(), read(path, args.from.get(at).or(args.from.first()), intake)?)));
     let inputs = inputs.collect::<anyhow::Result<_>>()?;
 
     let mut combiner = Combiner::new(args.merge, args.model.as_deref())?;
-    (combiner.rules, combiner.strict) = (rules, args.strict);
+    (combiner.rules, combiner.constrain_agreed) = (rules, args.constrain_agreed);
     combiner.threshold = args.threshold.unwrap_or(combiner.threshold);
 
     let paths = args.inputs.iter().map(PathBuf::as_path);
     let format = args.output.format([OutputFormat::Jsonl, OutputFormat::Table])?;
     let mut output = args.output.open(paths, format, None, false)?;
-    for record in combiner.combine(inputs)? {
-        output.write(&record?)?;
+    let mut faults = Faults::new(args.strict);
+    for entry in combiner.combine(inputs)? {
+        let Entry { record, place } = entry?;
+        faults.note(&place, &record)?;
+        output.write(&record)?;
         output.flush()?;
     }
     output.finish()
 }
 
-fn read(path: &Path, named: Option<&InputFormat>) -> anyhow::Result<Records> {
+fn read(path: &Path, named: Option<&InputFormat>, intake: Intake) -> anyhow::Result<Records> {
     let format = match named.copied().map_or_else(|| InputFormat::from_path(path), Ok)? {
         InputFormat::Lines if named.is_none() => InputFormat::Jsonl,
         // Read as a system's output, such a file would vote against every predicate.
-        InputFormat::Lines | InputFormat::Tsv | InputFormat::Conllu => {
+        InputFormat::Lines | InputFormat::Tsv | InputFormat::Tmx | InputFormat::Conllu => {
             bail!("{}: this format holds no roles; combine the outputs of labellers", path.display())
         }
         format => format,
     };
-    Ok(birole_formats::read(path, None, &ReadOptions { format: Some(format), ..ReadOptions::default() })?)
+    Ok(birole_formats::read(path, None, &ReadOptions { format: Some(format), intake, ..ReadOptions::default() })?)
 }

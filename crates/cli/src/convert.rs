@@ -1,46 +1,74 @@
 //! `birole convert`: changes a file's format, and joins labels that lack text to their treebank.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use anyhow::bail;
-use birole_formats::{InputFormat, OutputFormat, ReadOptions, lacks_text};
+use birole::{Labeller, Options};
+use birole_formats::{Entry, InputFormat, Intake, OutputFormat, lacks_text, losses};
 
-use crate::{flags::wrong_usage, output};
+use crate::{
+    flags::{self, wrong_usage},
+    intake::{self, Faults},
+    output,
+    terminal::say,
+};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   birole convert labelled.gold_conll -o labelled.jsonl
+  birole convert news.jsonl -o news.csv
   birole convert corpus/pud/train.standoff zh_pud.conllu en_pud.conllu -o train.jsonl
   birole convert skeletons/*.gold_skel sources/*.conllu -o train.jsonl")]
 pub struct Args {
-    /// One file; or a source and its target; or .standoff or .gold_skel files and the CoNLL-U that has their words
+    /// One file; or a source and its target; or .standoff, .gold_skel or .conllup files and the CoNLL-U that has their words
     #[arg(required = true)]
     files: Vec<PathBuf>,
-    /// The input's format, as for `label` [default: by the extension, else lines]
-    #[arg(long, value_name = "FORMAT")]
-    from: Option<InputFormat>,
+    #[command(flatten)]
+    reading: flags::Reading,
     /// Spaces part the text's tokens
     #[arg(long)]
     tokenized: bool,
     #[command(flatten)]
     output: output::Args,
+    /// Stop at the first record that cannot be read
+    #[arg(long)]
+    strict: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
     let paths = || args.files.iter().map(PathBuf::as_path);
     let (labels, texts): (Vec<&Path>, Vec<&Path>) = paths().partition(|path| lacks_text(path));
-    let options = ReadOptions { format: args.from, tokenized: args.tokenized, ..ReadOptions::default() };
-    let entries = match (&labels[..], &texts[..]) {
-        ([first, ..], []) => bail!("{} has no words; name the treebank's .conllu files after it", first.display()),
-        ([_, ..], _) => birole_formats::read_joined(&labels, &texts)?,
-        ([], [source]) => birole_formats::read(source, None, &options)?,
-        ([], [source, target]) => birole_formats::read(source, Some(target), &options)?,
-        ([], _) => wrong_usage("give one file, or a source and its target".into()),
+    let options = args.reading.options(args.tokenized, intake)?;
+    // Universal Propositions can be read without their treebank too.
+    let is_up = |path: &&Path| InputFormat::from_path(path).is_ok_and(|format| format == InputFormat::Up);
+    let records = match (&labels[..], &texts[..], &args.files[..]) {
+        ([_, ..], [_, ..], _) => birole_formats::read_joined(&labels, &texts, &intake)?,
+        ([first, ..], ..) if !labels.iter().all(is_up) => {
+            bail!("{} has no words; name the treebank's .conllu files after it", first.display())
+        }
+        (.., [source]) => birole_formats::read(source, None, &options)?,
+        (.., [source, target]) => birole_formats::read(source, Some(target), &options)?,
+        _ => bail!(wrong_usage("give one file, or a source and its target")),
     };
     let format = args.output.format([OutputFormat::Jsonl, OutputFormat::Table])?;
     let mut output = args.output.open(paths(), format, None, false)?;
-    for entry in entries {
-        output.write(&entry?.record)?;
+    let (mut faults, mut lost, mut tokenizer) = (Faults::new(args.strict), BTreeMap::<_, u64>::new(), None);
+    for entry in intake::entries(records) {
+        let Entry { mut record, place } = entry?;
+        if format.needs_tokens() && record.sides().any(|side| side.tokens.is_empty() && !side.text.trim().is_empty()) {
+            let loaded = tokenizer.take().map_or_else(|| Labeller::new(Options::default()), Ok)?;
+            tokenizer.insert(loaded).tokenize(&mut record);
+        }
+        faults.note(&place, &record)?;
+        losses(&record, format).into_iter().for_each(|part| *lost.entry(part).or_default() += 1);
+        output.write(&record)?;
+    }
+    if !lost.is_empty() {
+        let parts = Vec::from_iter(lost.iter().map(|(part, records)| format!("{part} ({records})")));
+        say(format_args!("Note: this format cannot hold these, which so many records have lost: {}", parts.join(", ")));
     }
     output.finish()
 }

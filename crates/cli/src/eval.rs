@@ -16,10 +16,11 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use birole_formats::InputFormat;
+use birole_formats::{InputFormat, Intake};
 use birole_record::Role;
 
 use self::input::Corpus;
+use crate::terminal::{harmless, say};
 
 /// Score an output against gold data.
 ///
@@ -27,6 +28,9 @@ use self::input::Corpus;
 /// has them. The two files may be in different formats. Files whose extension names no format are read as word links
 /// in Pharaoh form, and get precision, recall, F1 and the alignment error rate.
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  birole eval gold.jsonl system.jsonl --end-to-end
+  birole eval gold.props system.props --against baseline.props")]
 pub struct Args {
     /// The right answers: .jsonl, .props, .gold_conll, or word links
     gold: PathBuf,
@@ -47,6 +51,8 @@ pub struct Args {
     links: WordLinkArgs,
     #[command(flatten, next_help_heading = "Significance")]
     bootstrap: BootstrapArgs,
+    #[arg(skip)]
+    intake: Intake,
 }
 
 #[derive(Debug, Default, PartialEq, clap::Args)]
@@ -123,12 +129,15 @@ struct Report {
 }
 
 /// Prints the scores.
-pub fn run(args: Args) -> Result<()> {
-    let gold = input::format(&args.gold, args.from)?.map(|format| Corpus::read(&args.gold, format)).transpose()?;
+pub fn run(mut args: Args, intake: Intake) -> Result<()> {
+    args.intake = intake;
+    let gold = input::format(&args.gold, args.from)?
+        .map(|format| Corpus::read(&args.gold, format, args.intake))
+        .transpose()?;
     let report = match gold {
         Some(gold) if args.trees => {
             let format = input::format(&args.system, args.from)?.unwrap_or(InputFormat::Jsonl);
-            trees::evaluate(&gold, &Corpus::read(&args.system, format)?)?
+            trees::evaluate(&gold, &Corpus::read(&args.system, format, args.intake)?)?
         }
         Some(gold) if !means_word_links(&args, &gold)? => roles::evaluate(&args, gold)?,
         gold => {
@@ -143,9 +152,9 @@ pub fn run(args: Args) -> Result<()> {
     };
     let mut out = io::stdout().lock();
     if args.json {
-        writeln!(out, "{}", report.json)?;
+        writeln!(out, "{}", harmless(&report.json.to_string()))?;
     } else {
-        out.write_all(report.text.as_bytes())?;
+        out.write_all(harmless(&report.text).as_bytes())?;
     }
     Ok(out.flush()?)
 }
@@ -160,5 +169,5 @@ fn means_word_links(args: &Args, gold: &Corpus) -> Result<bool> {
 
 /// Tells of something that makes the scores doubtful. They are still printed if this cannot be.
 fn warn(message: std::fmt::Arguments) {
-    writeln!(io::stderr(), "warning: {message}").ok();
+    say(format_args!("warning: {message}"));
 }

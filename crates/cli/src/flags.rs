@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use birole::{Aligner, Constraints, LinkModel, Merge, Mix, Options, Precision, Rule, Rules, Symmetry, View};
-use birole_formats::{InputFormat, ReadOptions, Records, Which};
+use birole_formats::{InputFormat, Intake, ReadOptions, Records, Which};
 use clap::{
     CommandFactory,
     builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser},
@@ -16,15 +16,34 @@ pub struct Input {
     source: PathBuf,
     /// The translations, one for each line or sentence of SOURCE
     target: Option<PathBuf>,
-    /// The input's format: lines, tsv, tmx, jsonl, conllu, props, gold_conll, allennlp, hanlp or ltp [default: by the extension, else lines]
+}
+
+#[derive(clap::Args)]
+pub struct Reading {
+    /// The input's format: lines, tsv, csv, tmx, jsonl, conllu, props, gold_conll, up, allennlp, hanlp or ltp
+    /// [default: by the extension, else lines]
     #[arg(long, value_name = "FORMAT")]
     from: Option<InputFormat>,
     /// The source's language and the target's, such as zh,en [default: from the record, else the script]
     #[arg(long, value_name = "LANGS", value_parser = languages)]
     langs: Option<Languages>,
-    /// The most characters in one side of a record
-    #[arg(long, value_name = "N", default_value_t = Options::default().max_chars)]
-    max_chars: usize,
+    /// A table's source column and target column, by name or by number from 1 [default: by the header]
+    #[arg(long, value_name = "SOURCE,TARGET", value_delimiter = ',')]
+    columns: Vec<String>,
+}
+
+impl Reading {
+    pub fn options(&self, tokenized: bool, intake: Intake) -> Result<ReadOptions, clap::Error> {
+        if self.columns.len() > 2 {
+            return Err(wrong_usage("--columns takes the source's column and the target's, and no more"));
+        }
+        let columns = self.columns.iter().map(|name| name.trim().into()).collect();
+        Ok(ReadOptions { format: self.from, tokenized, langs: self.langs(), columns, intake })
+    }
+
+    fn langs(&self) -> Vec<String> {
+        self.langs.clone().map(|langs| langs.0).unwrap_or_default()
+    }
 }
 
 #[derive(Clone)]
@@ -43,29 +62,12 @@ fn languages(text: &str) -> Result<Languages, &'static str> {
 }
 
 impl Input {
-    pub fn read(&self, tokenized: bool) -> Result<Records, birole_formats::Error> {
-        birole_formats::read(&self.source, self.target.as_deref(), &self.read_options(tokenized))
-    }
-
-    pub fn read_options(&self, tokenized: bool) -> ReadOptions {
-        ReadOptions { format: self.from, tokenized, langs: self.langs() }
-    }
-
-    fn langs(&self) -> Vec<String> {
-        self.langs.clone().map(|langs| langs.0).unwrap_or_default()
+    pub fn read(&self, options: &ReadOptions) -> Result<Records, birole_formats::Error> {
+        birole_formats::read(&self.source, self.target.as_deref(), options)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         std::iter::once(&self.source).chain(&self.target).map(PathBuf::as_path)
-    }
-
-    /// The library's options for this input and model.
-    pub fn options(&self, model: Model) -> Options {
-        let mut options = Options::default();
-        (options.model, options.encoder) = (model.model, model.encoder.encoder);
-        (options.langs, options.precision) = (self.langs(), model.encoder.precision);
-        options.max_chars = self.max_chars;
-        options
     }
 }
 
@@ -86,6 +88,32 @@ pub struct Model {
     pub model: Option<PathBuf>,
     #[command(flatten)]
     pub encoder: Encoder,
+}
+
+/// What every command that runs the model on text is told.
+#[derive(clap::Args)]
+pub struct Basics {
+    #[command(flatten)]
+    pub reading: Reading,
+    /// The most characters in one side of a record
+    #[arg(long, value_name = "N", default_value_t = Options::default().max_chars)]
+    max_chars: usize,
+    #[command(flatten)]
+    model: Model,
+}
+
+impl Basics {
+    pub fn options(&self) -> Options {
+        let (mut options, Model { model, encoder }) = (Options::default(), &self.model);
+        (options.model, options.encoder) = (model.clone(), encoder.encoder.clone());
+        (options.langs, options.precision, options.max_chars) =
+            (self.reading.langs(), encoder.precision, self.max_chars);
+        options
+    }
+}
+
+pub fn probability(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("give a number from 0 to 1")
 }
 
 #[derive(clap::Args)]
@@ -117,19 +145,19 @@ pub struct RuleSwitches {
 }
 
 impl RuleSwitches {
-    /// The `usual` rules as the user has switched them. A rule that is switched both ways ends the program.
-    pub fn apply(&self, usual: Rules) -> Rules {
+    /// The `usual` rules as the user has switched them.
+    pub fn apply(&self, usual: Rules) -> Result<Rules, clap::Error> {
         if let Some(rule) = self.with.iter().find(|rule| self.without.contains(rule)) {
-            wrong_usage(format!("{rule} is given to both --with and --without; keep one"));
+            return Err(wrong_usage(format!("{rule} is given to both --with and --without; keep one")));
         }
         let switches = self.with.iter().map(|&rule| (rule, true)).chain(self.without.iter().map(|&rule| (rule, false)));
-        switches.fold(usual, |rules, (rule, on)| rules.switched(rule, on))
+        Ok(switches.fold(usual, |rules, (rule, on)| rules.switched(rule, on)))
     }
 }
 
-/// Ends the program as clap would.
-pub fn wrong_usage(message: String) -> ! {
-    crate::Cli::command().error(ErrorKind::ArgumentConflict, message).exit()
+/// The error that clap would give.
+pub fn wrong_usage(message: impl std::fmt::Display) -> clap::Error {
+    crate::Cli::command().error(ErrorKind::ArgumentConflict, message)
 }
 
 /// A parser that takes each name for its value.
@@ -166,15 +194,15 @@ pub struct Views {
 }
 
 impl Views {
-    pub fn mix(self, aligner: Aligner) -> Mix {
+    pub fn mix(self, aligner: Aligner) -> Result<Mix, clap::Error> {
         if self.views.iter().all(|&view| view == View::Projection) {
-            wrong_usage("projection needs another view to project from, as in --views span,projection".into());
+            return Err(wrong_usage("projection needs another view to project from, as in --views span,projection"));
         }
         let mut mix = Mix::default();
         mix.link_model = self.link_model.unwrap_or(LinkModel::usual_for(self.merge));
         (mix.views, mix.trees, mix.merge, mix.aligner) =
             (self.views.into_iter().collect(), self.trees, self.merge, aligner);
-        mix
+        Ok(mix)
     }
 }
 

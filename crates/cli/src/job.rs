@@ -2,7 +2,7 @@
 
 use std::{fs::File, path::Path, str::FromStr, sync::Arc};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use birole::{Labeller, Options, Record};
 use birole_formats::{OutputFormat, Records};
 
@@ -43,6 +43,9 @@ impl FromStr for Shard {
     }
 }
 
+/// What is done to a batch of records, telling of each few that are done.
+type Work = fn(&Labeller, &mut [Record], &(dyn Fn(usize) + Sync)) -> Result<(), birole::Error>;
+
 /// One run of the model over an input.
 pub struct Job<'a> {
     /// What the progress bar calls it.
@@ -60,11 +63,7 @@ pub struct Job<'a> {
 
 impl Job<'_> {
     /// Does `work` on all records, and writes those that it `keeps`.
-    pub fn run(
-        self,
-        work: fn(&Labeller, &mut [Record], &(dyn Fn(usize) + Sync)) -> Result<(), birole::Error>,
-        keeps: impl FnMut(&Record) -> bool,
-    ) -> Result<()> {
+    pub fn run(self, work: Work, keeps: impl FnMut(&Record) -> bool) -> Result<()> {
         let &LongRun { resume, shard, strict } = self.long_run;
         let total = self.records.total().map(|total| total as usize);
         let wanted = match (shard, total) {
@@ -72,7 +71,7 @@ impl Job<'_> {
                 let edge = |nth: u32| (total as u128 * u128::from(nth) / u128::from(of)) as usize;
                 edge(nth - 1)..edge(nth)
             }
-            (Some(_), None) => wrong_usage("--shard must count the records first; give it files, not a pipe".into()),
+            (Some(_), None) => bail!(wrong_usage("--shard must count the records first; give it files, not a pipe")),
             (None, _) => 0..usize::MAX,
         };
         let labeller = Arc::new(Labeller::new(self.options.clone())?);

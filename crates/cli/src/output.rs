@@ -14,6 +14,7 @@ use flate2::{Compression, write::GzEncoder};
 use crate::{
     flags::{SIDES, choice},
     partial::{self, Identity, Partial, Tally},
+    terminal::harmless,
 };
 
 /// A run can be resumed after each so many records. In a `.gz` file they are compressed together.
@@ -25,7 +26,7 @@ pub struct Args {
     /// Write to FILE instead of standard output; a name that ends in .gz is compressed
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// jsonl, props, table, pharaoh or standoff [default: by FILE's extension; else for `align` pharaoh, and otherwise a
+    /// jsonl, table, html, csv, props, gold_conll, up, allennlp, pharaoh, standoff or lines [default: by FILE's extension; else for `align` pharaoh, and otherwise a
     /// table on a terminal and jsonl elsewhere]
     #[arg(long)]
     format: Option<OutputFormat>,
@@ -45,6 +46,7 @@ pub struct Output {
     writer: Writer<Vec<u8>>,
     sink: Sink,
     gzip: bool,
+    on_terminal: bool,
     name: String,
     tally: Tally,
     /// Whether an old file must prove to be this job's, since there is no journal to say so.
@@ -80,7 +82,10 @@ impl Args {
         identity: Option<Identity>,
         resume: bool,
     ) -> Result<Output> {
-        ensure!(self.side.is_none() || format == OutputFormat::Props, "--side is for props; add --format props");
+        ensure!(
+            self.side.is_none() || format.is_monolingual() || format == OutputFormat::Lines,
+            "--side is for formats of single sentences; add --format props, gold_conll, up, allennlp or lines"
+        );
         let mut writer = Writer::new(Vec::new(), format);
         if let (None, Some((width, _))) = (self.path(), terminal_size::terminal_size_of(io::stdout())) {
             writer = writer.width(width.0.into());
@@ -99,7 +104,11 @@ impl Args {
         };
         let (sink, tally) = opened.with_context(|| format!("cannot write {name}"))?;
         let (gzip, doubts_old) = (self.path().is_some_and(is_gzip), resume && tally.records == 0);
-        Ok(Output { writer, sink, gzip, name, tally, doubts_old })
+        if tally.records == 0 {
+            writer.begin()?;
+        }
+        let on_terminal = self.path().is_none() && io::stdout().is_terminal();
+        Ok(Output { writer, sink, gzip, on_terminal, name, tally, doubts_old })
     }
 }
 
@@ -152,6 +161,9 @@ impl Output {
 
     fn send(&mut self) -> Result<()> {
         let mut bytes = std::mem::take(self.writer.get_mut());
+        if self.on_terminal {
+            bytes = harmless(&String::from_utf8_lossy(&bytes)).into();
+        }
         if self.gzip {
             let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
             encoder.write_all(&bytes)?;

@@ -7,14 +7,15 @@ use std::{
     thread,
 };
 
-use anyhow::{Result, bail, ensure};
-use birole::{Conveyor, Progress, Record, Side};
-use birole_formats::{Entry, Error, Place, Records};
+use anyhow::{Result, ensure};
+use birole::{Conveyor, Progress, Record};
+use birole_formats::{Entry, Place, Records};
 
-use crate::output::Output;
+use crate::{
+    intake::{self, Faults},
+    output::Output,
+};
 
-/// Records with an error are named on standard error up to this many.
-const NAMED_ERRORS: usize = 5;
 /// A batch of this size is a job for all threads, and is worth waiting for.
 const LARGE_BATCH: usize = 1000;
 
@@ -90,45 +91,14 @@ impl Stream {
     }
 }
 
-/// Names the first records that carry an error, or stops at one.
-pub struct Faults {
-    strict: bool,
-    seen: usize,
-}
-
-impl Faults {
-    pub fn new(strict: bool) -> Self {
-        Self { strict, seen: 0 }
-    }
-
-    pub fn note(&mut self, place: &Place, record: &Record) -> Result<()> {
-        let Some(error) = &record.error else { return Ok(()) };
-        ensure!(!self.strict, "{place}: {error}");
-        self.seen += 1;
-        if self.seen <= NAMED_ERRORS {
-            eprintln!("{place}: {}", error.replace(char::is_control, " "));
-        }
-        Ok(())
-    }
-}
-
-/// Each entry's place and record. A malformed one has an `error`; only a fault of the whole input is one itself.
-fn placed(entries: Records) -> impl Iterator<Item = Result<(Place, Record)>> {
-    let mut holds_pairs = false;
-    entries.zip(1_u64..).map(move |(entry, number)| match entry {
-        Ok(entry) if !entry.has_words() => {
-            bail!("{}: this file has no words to label; put a column of words first", entry.place)
-        }
-        Ok(Entry { place, record }) => {
-            holds_pairs |= record.target.is_some();
-            Ok((place, record))
-        }
-        Err(Error::Malformed { place, problem }) => {
-            // An unreadable pair must still have two sides, or all later sentences would shift in props.
-            let mut record = Record::new(number.to_string(), Side::default(), holds_pairs.then(Side::default));
-            record.error = Some(problem);
-            Ok((place, record))
-        }
-        Err(error) => Err(error.into()),
+fn placed(records: Records) -> impl Iterator<Item = Result<(Place, Record)>> {
+    intake::entries(records).map(|entry| {
+        let entry: Entry = entry?;
+        ensure!(
+            entry.has_words(),
+            "{}: this file has no words to label; add them, or join it to its treebank with `convert`",
+            entry.place
+        );
+        Ok((entry.place, entry.record))
     })
 }

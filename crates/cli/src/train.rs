@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 
 use birole::{Aligner, Inference, Training, Tuning};
-use birole_formats::InputFormat;
+use birole_formats::{InputFormat, Intake};
 
 use crate::flags::{self, count};
 
 #[derive(clap::Args)]
-#[command(after_help = "A stopped run goes on from its last checkpoint when the same command is given again.")]
+#[command(after_help = "Example:
+  birole train labelled.jsonl -o my-model
+
+A stopped run goes on from its last checkpoint when the same command is given again.")]
 pub struct TrainArgs {
     /// Labelled files (records, CoNLL-2005 or .gold_conll), or a folder of corpora (see docs/training.md)
     #[arg(required = true)]
@@ -38,19 +41,22 @@ pub struct TrainArgs {
     encoder: flags::Encoder,
 }
 
-pub fn train(args: TrainArgs) -> anyhow::Result<()> {
+pub fn train(args: TrainArgs, intake: Intake) -> anyhow::Result<()> {
     let mut training = Training::default();
     (training.encoder, training.epochs, training.starts) = (args.encoder.encoder, args.epochs, args.starts);
     (training.format, training.frames) = (args.from, args.frames);
     (training.bitext, training.encoder_epochs) = (args.bitext, args.encoder_epochs);
-    training.precision = args.encoder.precision;
+    (training.precision, training.intake) = (args.encoder.precision, intake);
     training.run(&args.corpora, &args.output)?;
     eprintln!("Wrote the model to {}", args.output.display());
     Ok(())
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "A stopped run goes on from its last checkpoint when the same command is given again.")]
+#[command(after_help = "Example:
+  birole tune held-out.jsonl --model my-model -o my-model
+
+A stopped run goes on from its last checkpoint when the same command is given again.")]
 pub struct TuneArgs {
     /// Labelled pairs or sentences that the model was not trained on: records, CoNLL-2005 or .gold_conll
     gold: PathBuf,
@@ -79,12 +85,12 @@ pub struct TuneArgs {
     model: flags::Model,
 }
 
-pub fn tune(args: TuneArgs) -> anyhow::Result<()> {
+pub fn tune(args: TuneArgs, intake: Intake) -> anyhow::Result<()> {
     let mut tuning = Tuning::default();
     (tuning.model, tuning.encoder) = (args.model.model, args.model.encoder.encoder);
-    (tuning.format, tuning.mix) = (args.from, args.views.mix(args.aligner));
+    (tuning.format, tuning.mix) = (args.from, args.views.mix(args.aligner)?);
     (tuning.inference, tuning.constraints, tuning.starts) = (args.inference, args.switches.into(), args.starts);
-    tuning.precision = args.model.encoder.precision;
+    (tuning.precision, tuning.intake) = (args.model.encoder.precision, intake);
     tuning.run(&args.gold, args.target.as_deref(), &args.output)?;
     eprintln!("Wrote the tuned model to {}", args.output.display());
     Ok(())

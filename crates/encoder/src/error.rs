@@ -21,7 +21,7 @@ pub enum Error {
     },
     /// A file is not cached, and downloads are switched off.
     #[error(
-        "{file} of {MODEL} is not in the cache {}, and HF_HUB_OFFLINE is set\n\
+        "{file} of {MODEL} is not whole in the cache {}, and HF_HUB_OFFLINE is set\n\
          Unset it to download the encoder, or name that model's folder with --encoder DIR", cache.display()
     )]
     Offline {
@@ -29,6 +29,17 @@ pub enum Error {
         file: &'static str,
         /// Where it was looked for.
         cache: PathBuf,
+    },
+    /// The cache is read-only or full.
+    #[error(
+        "cannot put the encoder into the cache {}: {cause}\n\
+         Set HF_HOME to a writable folder with 1.2 GB free, or name a copy of {MODEL} with --encoder DIR", cache.display()
+    )]
+    Cache {
+        /// Its folder.
+        cache: PathBuf,
+        /// What the system reported.
+        cause: std::io::Error,
     },
     /// A file of the encoder is missing, damaged or of another model.
     #[error(

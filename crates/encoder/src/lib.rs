@@ -2,6 +2,7 @@
 
 mod adapters;
 mod config;
+mod download;
 mod encoder;
 mod error;
 mod hub;

@@ -12,8 +12,13 @@ pub struct Place {
 }
 
 impl Place {
-    pub(crate) fn malformed(&self, problem: impl Into<String>) -> Error {
-        Error::Malformed { place: self.clone(), problem: problem.into() }
+    /// The error for a record that starts here.
+    pub fn malformed(&self, problem: impl Into<String>) -> Error {
+        Error::Malformed { place: self.clone(), problem: problem.into(), id: None }
+    }
+
+    pub(crate) fn refusal(&self, problem: impl Into<String>) -> Error {
+        Error::Refused { place: self.clone(), problem: problem.into() }
     }
 }
 
@@ -36,8 +41,16 @@ pub enum Error {
         cause: io::Error,
     },
     /// A line's bytes are not text.
-    #[error("{0}: not UTF-8 text; convert the file from its encoding, as in `iconv -f GB18030 -t UTF-8`")]
-    Encoding(Place),
+    #[error(
+        "{place}: not {expected} text; name the file's encoding with --encoding, \
+         such as gb18030, big5, windows-1252 or utf-16le"
+    )]
+    Encoding {
+        /// The line at fault.
+        place: Place,
+        /// The encoding that it was read in.
+        expected: &'static str,
+    },
     /// A record breaks the rules of its format.
     #[error("{place}: {problem}")]
     Malformed {
@@ -45,13 +58,15 @@ pub enum Error {
         place: Place,
         /// The fault and its remedy.
         problem: String,
+        /// The record's own id, if that much could be read.
+        id: Option<String>,
     },
-    /// An XML file cannot be read past this line.
-    #[error("{place}: this is not whole, well-formed TMX: {problem}; export the file again")]
-    Broken {
+    /// The file cannot be read past this line.
+    #[error("{place}: {problem}")]
+    Refused {
         /// The line at fault.
         place: Place,
-        /// The fault.
+        /// The fault and its remedy.
         problem: String,
     },
     /// The file as a whole cannot be used in this way.
@@ -94,4 +109,19 @@ pub enum Error {
         /// The names that there are.
         known: &'static [&'static str],
     },
+}
+
+impl Error {
+    /// The same fault, of the record with this id.
+    pub(crate) fn of_record(mut self, own: &str) -> Self {
+        if let Self::Malformed { id, .. } = &mut self {
+            *id = (!own.is_empty()).then(|| own.into());
+        }
+        self
+    }
+
+    /// Whether it costs one record, and reading may go on.
+    pub fn is_local(&self) -> bool {
+        matches!(self, Self::Malformed { .. })
+    }
 }

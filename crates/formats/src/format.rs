@@ -12,6 +12,8 @@ pub enum InputFormat {
     Lines,
     /// `source<TAB>target`, with or without a header row.
     Tsv,
+    /// A spreadsheet of texts, or the rows that [`OutputFormat::Csv`] writes.
+    Csv,
     /// A translation memory in TMX.
     Tmx,
     /// The product's own records, or any other JSON format that the keys show.
@@ -22,6 +24,8 @@ pub enum InputFormat {
     Props,
     /// The layouts of propbank-release and CoNLL-2012.
     GoldConll,
+    /// Universal Propositions 2.0.
+    Up,
     /// AllenNLP's predictions.
     AllenNlp,
     /// HanLP's documents.
@@ -33,21 +37,31 @@ pub enum InputFormat {
 impl InputFormat {
     /// The names that parse. `text` is taken for `lines` too.
     pub const NAMES: &[&str] =
-        &["lines", "tsv", "tmx", "jsonl", "conllu", "props", "gold_conll", "allennlp", "hanlp", "ltp"];
+        &["lines", "tsv", "csv", "tmx", "jsonl", "conllu", "props", "gold_conll", "up", "allennlp", "hanlp", "ltp"];
 
     /// The format that the extension names, in any letter case, or else lines of text.
     /// Kinds of file that would be misread as lines are refused.
     pub fn from_path(path: &Path) -> Result<Self, Error> {
         let refuse = |problem| Err(Error::Unusable { file: path.display().to_string(), problem });
         match extension(path).as_str() {
-            "tsv" => Ok(Self::Tsv),
+            "tsv" | "tab" => Ok(Self::Tsv),
+            "conllup" | "up" => Ok(Self::Up),
             "jsonl" | "ndjson" | "json" => Ok(Self::Jsonl),
             "conllu" => Ok(Self::Conllu),
             "props" => Ok(Self::Props),
             // CoNLL-2012 puts its version first: `.v4_gold_conll`.
             other if other.ends_with("gold_conll") || other.ends_with("auto_conll") => Ok(Self::GoldConll),
             other if other.ends_with("gold_skel") || other == "standoff" => refuse(WORDLESS),
-            "csv" => refuse("CSV is not read; save the two columns with a tab between them, as .tsv"),
+            "csv" => Ok(Self::Csv),
+            "xlsx" | "xls" | "ods" | "numbers" | "parquet" => {
+                refuse("of tables only CSV and TSV are read; save it as CSV")
+            }
+            "xliff" | "xlf" | "sdlxliff" | "mqxliff" | "sdltm" => {
+                refuse("of translation files only TMX is read; export it as TMX")
+            }
+            "docx" | "doc" | "pdf" | "rtf" => {
+                refuse("documents are not read; save it as plain text, a sentence a line")
+            }
             "tmx" => Ok(Self::Tmx),
             "bz2" | "xz" | "zst" | "zip" => {
                 refuse("of compressed files only .gz is read; unpack it first, or pipe it in as `-`")
@@ -67,8 +81,10 @@ impl FromStr for InputFormat {
         match name.to_ascii_lowercase().as_str() {
             "lines" | "text" => Ok(Self::Lines),
             "tsv" => Ok(Self::Tsv),
+            "csv" => Ok(Self::Csv),
+            "up" | "up2" | "conllup" => Ok(Self::Up),
             "tmx" => Ok(Self::Tmx),
-            "jsonl" => Ok(Self::Jsonl),
+            "jsonl" | "json" => Ok(Self::Jsonl),
             "conllu" => Ok(Self::Conllu),
             "props" => Ok(Self::Props),
             "gold_conll" | "gold-conll" => Ok(Self::GoldConll),
@@ -94,11 +110,34 @@ pub enum OutputFormat {
     Pharaoh,
     /// Ids, labels and token ranges, without the text.
     StandOff,
+    /// A spreadsheet with a row for each argument and its partner.
+    Csv,
+    /// The layout of propbank-release.
+    GoldConll,
+    /// Universal Propositions 2.0.
+    Up,
+    /// AllenNLP's predictions.
+    AllenNlp,
+    /// The text alone, as `source ||| target`.
+    Lines,
+    /// One page that needs no other file.
+    Html,
 }
 
 impl OutputFormat {
     /// The names that parse.
-    pub const NAMES: &[&str] = &["jsonl", "props", "table", "pharaoh", "standoff"];
+    pub const NAMES: &[&str] =
+        &["jsonl", "props", "table", "pharaoh", "standoff", "csv", "gold_conll", "up", "allennlp", "lines", "html"];
+
+    /// Whether it holds single sentences, so that a pair is two.
+    pub fn is_monolingual(self) -> bool {
+        matches!(self, Self::Props | Self::GoldConll | Self::Up | Self::AllenNlp)
+    }
+
+    /// Whether it counts tokens, so that raw text cannot be written in it.
+    pub fn needs_tokens(self) -> bool {
+        self.is_monolingual() || self == Self::StandOff
+    }
 
     /// The format that the extension names, in any letter case, if it names one.
     pub fn from_path(path: &Path) -> Option<Self> {
@@ -120,6 +159,12 @@ impl FromStr for OutputFormat {
             "table" => Ok(Self::Table),
             "pharaoh" => Ok(Self::Pharaoh),
             "standoff" => Ok(Self::StandOff),
+            "html" | "htm" => Ok(Self::Html),
+            "csv" => Ok(Self::Csv),
+            "gold_conll" | "gold-conll" => Ok(Self::GoldConll),
+            "up" | "up2" | "conllup" => Ok(Self::Up),
+            "allennlp" => Ok(Self::AllenNlp),
+            "lines" | "text" => Ok(Self::Lines),
             _ => Err(Error::UnknownFormat { name: name.into(), known: Self::NAMES }),
         }
     }
@@ -145,7 +190,7 @@ mod tests {
         assert!(InputFormat::NAMES.iter().all(|name| name.parse::<InputFormat>().is_ok()));
         assert!(OutputFormat::NAMES.iter().all(|name| name.parse::<OutputFormat>().is_ok()));
         let error = "xml".parse::<OutputFormat>().unwrap_err();
-        assert_eq!(error.to_string(), "\"xml\" is not a format; use one of jsonl, props, table, pharaoh, standoff");
+        assert!(error.to_string().starts_with("\"xml\" is not a format; use one of jsonl, props, "), "{error}");
     }
 
     #[test]
@@ -154,7 +199,7 @@ mod tests {
         assert_eq!(input("a.TSV.Gz"), Some(InputFormat::Tsv));
         assert_eq!(input("a.v4_gold_conll"), Some(InputFormat::GoldConll));
         assert_eq!(["news.zh", "-"].map(input), [Some(InputFormat::Lines); 2]);
-        assert_eq!(["a.csv", "a.tsv.xz", "a.gold_skel"].map(input), [None; 3]);
+        assert_eq!(["a.xlsx", "a.tsv.xz", "a.gold_skel"].map(input), [None; 3]);
         assert_eq!(OutputFormat::from_path("a.Props".as_ref()), Some(OutputFormat::Props));
         assert_eq!(OutputFormat::from_path("a.out".as_ref()), None);
     }

@@ -19,14 +19,21 @@
 
 mod error;
 mod format;
+mod intake;
+mod language;
 mod read;
 mod stand_off;
 mod write;
 
 pub use error::{Error, Place};
 pub use format::{InputFormat, OutputFormat, is_gzip};
+pub use intake::{Encoding, Intake};
 pub use read::{
     Entry, LinkFile, PairLinks, Parses, ReadOptions, Records, TreeFile, WordLinkSet, lacks_text, read,
-    read_frame_files, read_joined, read_link_file, read_trees, respell_first,
+    read_frame_files, read_joined, read_json, read_link_file, read_trees, respell_first,
 };
-pub use write::{Which, Writer};
+pub use write::{
+    Which, Writer,
+    csv::{Cell, columns, rows},
+    losses,
+};

@@ -2,6 +2,7 @@
 //!
 //! A [`Record`] serialises to one line of the product's JSON Lines format.
 
+mod check;
 mod frame;
 mod lexicon;
 mod range;
@@ -10,6 +11,7 @@ mod role;
 mod side;
 mod tree;
 
+pub use check::{Check, Excerpt, Finding, FindingKind, Severity};
 pub use frame::{Argument, Candidate, Frame, Span};
 pub use lexicon::{Alias, Lexicon, NumberedRole, Roleset};
 pub use range::{CharRange, TokenRange};

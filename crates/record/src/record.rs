@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Side;
+use crate::{Check, Side};
 
 /// A source token's index and a target token's.
 pub type WordLink = (usize, usize);
@@ -24,6 +24,9 @@ pub struct Record {
     /// The frames that translate each other, once they are known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pairs: Option<Vec<Pair>>,
+    /// The verdict on the translation, if it was checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<Check>,
     /// Why the record could not be labelled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -36,6 +39,17 @@ impl Record {
     /// A record that holds only its sides.
     pub fn new(id: impl Into<String>, source: Side, target: Option<Side>) -> Self {
         Self { id: id.into(), source, target, ..Self::default() }
+    }
+
+    /// A record that keeps the place of a sentence, or a pair, that could not be read.
+    pub fn failed(id: impl Into<String>, is_pair: bool, error: impl Into<String>) -> Self {
+        let (word_links, pairs) = is_pair.then(Default::default).unzip();
+        Self {
+            word_links,
+            pairs,
+            error: Some(error.into()),
+            ..Self::new(id, Side::default(), is_pair.then(Side::default))
+        }
     }
 
     /// The source, then the target if there is one.

@@ -40,6 +40,12 @@ impl Alignment {
         Ok(Self { links, strengths })
     }
 
+    /// Strengths between sides of so many tokens, with no links.
+    pub fn from_strengths(source_len: usize, target_len: usize, strength: impl Fn(usize, usize) -> f32) -> Self {
+        let cells = (0..source_len * target_len).map(|cell| strength(cell / target_len, cell % target_len));
+        Self { links: Vec::new(), strengths: Matrix::from_vec(source_len, target_len, cells.collect()) }
+    }
+
     /// The links, sorted, each once.
     pub fn links(&self) -> &[WordLink] {
         &self.links

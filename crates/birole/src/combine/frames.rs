@@ -84,7 +84,7 @@ impl Combiner {
         let offer = merge(&systems, self.merge, &self.frequencies, frame.predicate.tokens);
         let offer = offer.with_frame_file(&frame, &self.lexicon);
         let mut rules = self.rules;
-        if !self.strict && is_unanimous(group) {
+        if !self.constrain_agreed && is_unanimous(group) {
             rules = Rule::ALL.into_iter().fold(rules, |rules, rule| rules.switched(rule, false));
         }
         for index in decode_one(&offer, rules, self.threshold) {

@@ -29,7 +29,7 @@ pub struct Combiner {
     /// What is taken from each argument's gain.
     pub threshold: f64,
     /// Whether the constraints also apply where all systems give the same final arguments, which otherwise stand.
-    pub strict: bool,
+    pub constrain_agreed: bool,
     merge: Merge,
     lexicon: Lexicon,
     frequencies: RoleFrequencies,
@@ -42,20 +42,38 @@ impl Combiner {
     pub fn new(merge: Merge, model: Option<&Path>) -> Result<Self, crate::Error> {
         let labellers = Model::open(model)?.labellers;
         let (lexicon, frequencies) = (labellers.span.lexicon().clone(), labellers.frequencies);
-        Ok(Self { rules: merge.rules(), threshold: merge.even_threshold(), strict: false, merge, lexicon, frequencies })
+        Ok(Self {
+            rules: merge.rules(),
+            threshold: merge.even_threshold(),
+            constrain_agreed: false,
+            merge,
+            lexicon,
+            frequencies,
+        })
     }
 
     /// The combined records of files that hold the same sentences in the same order. Stop at the first error.
+    /// A record that one of the files holds unreadably keeps its place, with an `error`.
     ///
     /// Regular files of unequal length are refused here, at the first record in which they part.
     pub fn combine(
         self,
         mut inputs: Vec<(PathBuf, Records)>,
-    ) -> Result<impl Iterator<Item = Result<Record, Error>> + use<>, Error> {
+    ) -> Result<impl Iterator<Item = Result<Entry, Error>> + use<>, Error> {
         let counts = inputs.iter().filter_map(|(path, records)| Some((path.display().to_string(), records.total()?)));
         let counts: Vec<_> = counts.collect();
         let mut records =
-            iter::from_fn(move || next_entries(&mut inputs).transpose()).map(move |all| self.record(all?));
+            iter::from_fn(move || next_entries(&mut inputs).transpose()).zip(1_u64..).map(move |(all, number)| {
+                let (entries, unreadable) = all?;
+                let Some(Error::Malformed { place, problem, id }) = unreadable else {
+                    return Ok(Entry { place: entries[0].place.clone(), record: self.record(entries)? });
+                };
+                let bare = || Record::new(id.unwrap_or(number.to_string()), Side::default(), None);
+                let mut record = entries.into_iter().next().map_or_else(bare, |entry| entry.record);
+                record.sides_mut().for_each(|side| side.frames.clear());
+                (record.error, record.pairs) = (Some(problem), record.pairs.map(|_| Vec::new()));
+                Ok(Entry { record, place })
+            });
         if counts.iter().any(|(_, count)| *count != counts[0].1)
             && let Some(mut error) = records.find_map(Result::err)
         {
@@ -100,21 +118,31 @@ impl Combiner {
     }
 }
 
+/// The inputs' entries for one record, and the first fault of those that cannot be read.
+type Round = (Vec<Entry>, Option<Error>);
+
 /// One entry from each input, or nothing if all have ended.
-fn next_entries(inputs: &mut [(PathBuf, Records)]) -> Result<Option<Vec<Entry>>, Error> {
-    let entries = inputs.iter_mut().map(|(_, records)| records.next().transpose()).collect::<Result<Vec<_>, _>>()?;
-    match (entries.iter().flatten().next(), entries.iter().position(Option::is_none)) {
-        (Some(entry), Some(ended)) => {
-            let file = inputs[ended].0.display();
+fn next_entries(inputs: &mut [(PathBuf, Records)]) -> Result<Option<Round>, Error> {
+    let (mut entries, mut unreadable, mut ended) = (Vec::new(), None, None);
+    for (path, records) in inputs {
+        match records.next() {
+            Some(Ok(entry)) => entries.push(entry),
+            Some(Err(error)) if error.is_local() => unreadable = unreadable.or(Some(error)),
+            Some(Err(error)) => return Err(error),
+            None => ended = ended.or(Some(path.display())),
+        }
+    }
+    match (ended, entries.first()) {
+        (None, _) => Ok((!entries.is_empty() || unreadable.is_some()).then_some((entries, unreadable))),
+        (Some(file), Some(entry)) => {
             Err(refusal(&entry.place, format!("{file} ends before this record; {SAME_SENTENCES}")))
         }
-        (None, _) => Ok(None),
-        _ => Ok(entries.into_iter().collect()),
+        (Some(_), None) => unreadable.map_or(Ok(None), Err),
     }
 }
 
 const SAME_SENTENCES: &str = "combine outputs for the same sentences, in the same order and with none left out";
 
 fn refusal(place: &Place, problem: String) -> Error {
-    Error::Malformed { place: place.clone(), problem }
+    place.malformed(problem)
 }

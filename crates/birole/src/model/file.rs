@@ -21,8 +21,11 @@ pub(crate) fn check_format(format: u32) -> Result<(), String> {
 }
 
 pub(crate) fn wrap(value: &impl Serialize) -> Vec<u8> {
-    let body = postcard::to_stdvec(value).expect("stored types have no part that postcard refuses");
-    [MAGIC, &FORMAT.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+    with_header(&postcard::to_stdvec(value).expect("stored types have no part that postcard refuses"))
+}
+
+pub(super) fn with_header(body: &[u8]) -> Vec<u8> {
+    [MAGIC, &FORMAT.to_le_bytes(), &crc32fast::hash(body).to_le_bytes(), body].concat()
 }
 
 pub(crate) fn unwrap<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {

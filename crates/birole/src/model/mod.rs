@@ -163,3 +163,18 @@ pub(crate) fn open_encoder(folder: Option<&Path>, adapters: &Adapters, precision
     let folder = folder.map_or_else(birole_encoder::fetch, |folder| Ok(folder.into()))?;
     Ok(Encoder::open(&folder, adapters, precision)?)
 }
+
+/// Loads one of a model's files. All but the manifest get a sound header first, or the checksum would stop them there.
+#[cfg(feature = "fuzzing")]
+pub fn load_part(part: u8, body: &[u8]) -> bool {
+    let bytes = file::with_header(body);
+    match part % 7 {
+        0 => Manifest::parse(body).is_ok(),
+        1 => file::unwrap::<Tokenizer>(&bytes).is_ok(),
+        2 => file::unwrap::<Adapters>(&bytes).is_ok(),
+        3 => file::unwrap::<SpanLabeller>(&bytes).is_ok(),
+        4 => file::unwrap::<Parser>(&bytes).is_ok(),
+        5 => file::unwrap::<(TreeLabellers, RoleFrequencies)>(&bytes).is_ok(),
+        _ => file::unwrap::<(WordAligner, Judges)>(&bytes).is_ok(),
+    }
+}

@@ -3,6 +3,7 @@
 pub(crate) mod choose;
 pub(crate) mod dump;
 pub(crate) mod encode;
+pub(crate) mod evidence;
 pub(crate) mod link;
 pub(crate) mod prepare;
 pub(crate) mod propose;

@@ -1,7 +1,7 @@
 //! Settles a record's languages, tokens and given predicates, and finds what would keep it from being labelled.
 
 use birole_align::Alignment;
-use birole_record::{CharRange, Frame, Record, Side, Token, TokenRange};
+use birole_record::{CharRange, Frame, Record, Side, Span, Token, TokenRange};
 use birole_tokens::looks_like;
 
 use super::{language, trees};
@@ -12,7 +12,7 @@ pub(crate) fn prepare(record: &mut Record, model: &Model, options: &Options) {
     // A record that stands in for an unreadable one has nothing to try again.
     let unreadable = record.error.take().filter(|_| record.sides().all(|side| side.text.is_empty()));
     record.error = unreadable.or_else(|| settle(record, model, options).err());
-    record.pairs = record.target.is_some().then(Vec::new);
+    (record.pairs, record.check) = (record.target.is_some().then(Vec::new), None);
     if record.error.is_some() {
         record.sides_mut().for_each(|side| side.frames.clear());
         record.word_links = record.target.is_some().then(Vec::new);
@@ -21,8 +21,8 @@ pub(crate) fn prepare(record: &mut Record, model: &Model, options: &Options) {
 
 fn settle(record: &mut Record, model: &Model, options: &Options) -> Result<(), String> {
     for (index, side) in record.sides_mut().enumerate() {
-        let named = options.langs.get(index).cloned().or(side.lang.take());
-        side.lang = named.or_else(|| (!side.text.trim().is_empty()).then(|| language(side)));
+        side.lang = options.langs.get(index).cloned().or(side.lang.take()).filter(|lang| !lang.trim().is_empty());
+        side.lang = (side.lang.is_some() || !side.text.trim().is_empty()).then(|| language(side));
     }
     check(record, options)?;
     let tokens_given = record.sides().all(|side| !side.tokens.is_empty() || side.text.trim().is_empty());
@@ -35,10 +35,8 @@ fn settle(record: &mut Record, model: &Model, options: &Options) -> Result<(), S
         if !options.keep_predicates {
             side.frames.clear();
         }
-        if side.tokens.is_empty() {
-            side.tokens = model.tokenizer.tokenize(&side.text, &language(side));
-            place_predicates(side)?;
-        }
+        side.frames.iter_mut().for_each(|frame| frame.arguments.clear());
+        tokenize(side, model)?;
         if options.mix.reads_trees() && !trees::readable(side, &model.labellers.trees) {
             let lang = language(side);
             return Err(format!(
@@ -76,21 +74,28 @@ fn check(record: &Record, options: &Options) -> Result<(), String> {
     Ok(())
 }
 
-/// Gives tokens to predicates that came as characters of raw text, cutting tokens at their edges where need be.
-fn place_predicates(side: &mut Side) -> Result<(), String> {
-    for edge in side.frames.iter().flat_map(|frame| <[usize; 2]>::from(frame.predicate.chars)) {
+/// Gives raw text its tokens, cut at the edges of any spans that came as characters, and gives those their tokens.
+pub(crate) fn tokenize(side: &mut Side, model: &Model) -> Result<(), String> {
+    if !side.tokens.is_empty() {
+        return Ok(());
+    }
+    side.tokens = model.tokenizer.tokenize(&side.text, &language(side));
+    fn spans(frames: &mut [Frame]) -> impl Iterator<Item = &mut Span> {
+        frames.iter_mut().flat_map(|it| it.arguments.iter_mut().map(|it| &mut it.span).chain([&mut it.predicate]))
+    }
+    for edge in spans(&mut side.frames).flat_map(|span| <[usize; 2]>::from(span.chars)) {
         if let Some(at) = side.tokens.iter().position(|token| token.chars.start < edge && edge < token.chars.end) {
             let whole = side.tokens[at].chars;
             let halves = [CharRange::new(whole.start, edge), CharRange::new(edge, whole.end)];
             side.tokens.splice(at..=at, halves.map(|chars| Token::new(chars.slice(&side.text), chars)));
         }
     }
-    for predicate in side.frames.iter_mut().map(|frame| &mut frame.predicate) {
+    let mut frames = std::mem::take(&mut side.frames);
+    for span in spans(&mut frames) {
         let before = |edge| side.tokens.partition_point(|token| token.chars.start < edge);
-        predicate.tokens = TokenRange::new(before(predicate.chars.start), before(predicate.chars.end));
-        if predicate.tokens.is_empty() {
-            return Err(format!("the predicate at characters {:?} holds no word", predicate.chars.indices()));
-        }
+        let placed = side.span(TokenRange::new(before(span.chars.start), before(span.chars.end)));
+        *span = placed.ok_or_else(|| format!("the span at characters {:?} holds no word", span.chars.indices()))?;
     }
+    side.frames = frames;
     Ok(())
 }

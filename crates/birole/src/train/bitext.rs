@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use birole_formats::ReadOptions;
+use birole_formats::{Intake, ReadOptions};
 use birole_record::Record;
 use birole_tokens::Tokenizer;
 use rayon::prelude::*;
@@ -25,10 +25,11 @@ pub(super) fn among<'a>(paths: impl Iterator<Item = &'a Path>) -> impl Iterator<
 }
 
 /// The usable pairs, with tokens and bare language codes.
-pub(super) fn read(files: &[Files], tokenizer: &Tokenizer) -> Result<Vec<Record>, Error> {
+pub(super) fn read(files: &[Files], intake: Intake, tokenizer: &Tokenizer) -> Result<Vec<Record>, Error> {
     let mut records = Vec::new();
     for (source, target) in files {
-        for entry in birole_formats::read(source, target.as_deref(), &ReadOptions::default())? {
+        for entry in birole_formats::read(source, target.as_deref(), &ReadOptions { intake, ..ReadOptions::default() })?
+        {
             let entry = entry?;
             if entry.record.target.is_none() && !entry.record.source.text.trim().is_empty() {
                 return Err(Error::corpus(entry.place, "this has no translation; give --bitext a file of pairs"));

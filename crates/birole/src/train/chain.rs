@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use birole_encoder::{Adapters, Encoder};
-use birole_formats::InputFormat;
+use birole_formats::{InputFormat, Intake};
 use birole_record::Side;
 use birole_tokens::Tokenizer;
 use birole_views::Sentence;
@@ -34,6 +34,8 @@ pub struct Training {
     pub precision: Precision,
     /// The format of the corpora that are named as files, where their extension does not say.
     pub format: Option<InputFormat>,
+    /// The corpora's encoding and limits.
+    pub intake: Intake,
     /// PropBank frame files, as a folder or a `.tar.gz`.
     pub frames: Option<PathBuf>,
     /// Files of translations without labels, beside those among the corpora.
@@ -52,6 +54,7 @@ impl Default for Training {
             encoder: None,
             precision: Precision::default(),
             format: None,
+            intake: Intake::default(),
             frames: None,
             bitext: Vec::new(),
             epochs: 10,
@@ -68,7 +71,7 @@ impl Training {
     /// Checkpoints go to `output/checkpoints`, and the same call goes on from them.
     pub fn run(&self, corpora: &[PathBuf], output: &Path) -> Result<(), Error> {
         let Corpora { monolingual, parallel, lexicon, mut bitext } =
-            Corpora::open(corpora, self.format, self.frames.as_deref())?;
+            Corpora::open(corpora, self.format, self.intake, self.frames.as_deref())?;
         let checkpoints = &Checkpoints::of(output)?;
         let built_in = |part: &str, lacking: &str| {
             eprintln!("Keeping the built-in {part}, since the corpora have no {lacking}");
@@ -90,7 +93,7 @@ impl Training {
             };
 
         bitext.extend(self.bitext.iter().map(|path| (path.clone(), None)));
-        let bitext = bitext::read(&bitext, &tokenizer)?;
+        let bitext = bitext::read(&bitext, self.intake, &tokenizer)?;
 
         let has_trees = |lang| single.iter().chain(&paired).any(|side| grammar(side) == lang && teaches_parser(side));
         let has_trees = ["zh", "en"].into_iter().all(has_trees);

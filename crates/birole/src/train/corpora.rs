@@ -10,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use birole_formats::{Entry, InputFormat, ReadOptions};
+use birole_formats::{Entry, InputFormat, Intake, ReadOptions};
 use birole_record::{Lexicon, Record, Side};
 use birole_views::{Predicates, is_verb};
 
@@ -39,7 +39,12 @@ pub(super) struct Corpora {
 }
 
 impl Corpora {
-    pub(super) fn open(paths: &[PathBuf], format: Option<InputFormat>, frames: Option<&Path>) -> Result<Self, Error> {
+    pub(super) fn open(
+        paths: &[PathBuf],
+        format: Option<InputFormat>,
+        intake: Intake,
+        frames: Option<&Path>,
+    ) -> Result<Self, Error> {
         let (mut files, mut bitext, mut frames) = (Vec::new(), Vec::new(), frames.map(PathBuf::from));
         for path in paths {
             if !path.is_dir() {
@@ -64,13 +69,13 @@ impl Corpora {
 
         let (mut monolingual, mut pairs, mut unlabelled) = (Vec::new(), Vec::new(), Vec::new());
         for (file, format) in files {
-            let mut records = read_gold(&file, None, format)?;
+            let mut records = read_gold(&file, None, format, intake)?;
             // OntoNotes has whole files without propositions, which would teach that verbs are no predicates.
             if let Err(error) = check_labelled(&records, &file) {
                 unlabelled.push(error);
                 continue;
             }
-            add_trees(&mut records, &file)?;
+            add_trees(&mut records, &file, intake)?;
             records.retain(|record| record.sides().all(|side| !side.tokens.is_empty()));
             let (paired, single) = records.into_iter().partition::<Vec<_>, _>(|record| record.target.is_some());
             pairs.extend(paired);
@@ -104,14 +109,19 @@ fn corpus(name: String, records: Vec<Record>) -> Corpus {
     Corpus { name, records, marked: if verbs_only { Predicates::Verbs } else { Predicates::All } }
 }
 
-fn read(path: &Path, target: Option<&Path>, format: Option<InputFormat>) -> Result<Vec<Entry>, Error> {
-    Ok(birole_formats::read(path, target, &ReadOptions { format, ..ReadOptions::default() })?
+fn read(path: &Path, target: Option<&Path>, format: Option<InputFormat>, intake: Intake) -> Result<Vec<Entry>, Error> {
+    Ok(birole_formats::read(path, target, &ReadOptions { format, intake, ..ReadOptions::default() })?
         .collect::<Result<_, _>>()?)
 }
 
 /// Labelled records, each side with its tokens and its bare language code.
-pub(super) fn read_gold(path: &Path, target: Option<&Path>, format: Option<InputFormat>) -> Result<Vec<Record>, Error> {
-    let records = read(path, target, format)?.into_iter().map(|mut entry| {
+pub(super) fn read_gold(
+    path: &Path,
+    target: Option<&Path>,
+    format: Option<InputFormat>,
+    intake: Intake,
+) -> Result<Vec<Record>, Error> {
+    let records = read(path, target, format, intake)?.into_iter().map(|mut entry| {
         let labelled = entry.record.sides().any(|side| !side.frames.is_empty());
         if !entry.has_words()
             || (labelled && entry.record.sides().any(|side| side.tokens.is_empty() && !side.text.trim().is_empty()))
@@ -133,14 +143,14 @@ pub(super) fn check_labelled(records: &[Record], path: &Path) -> Result<(), Erro
     Ok(())
 }
 
-fn add_trees(records: &mut [Record], file: &Path) -> Result<(), Error> {
+fn add_trees(records: &mut [Record], file: &Path, intake: Intake) -> Result<(), Error> {
     let langs: Vec<String> = records.iter().take(1).flat_map(Record::sides).map(language).collect();
     for (index, lang) in langs.iter().enumerate() {
         let path = file.with_extension(if langs.len() == 1 { "conllu".into() } else { format!("{lang}.conllu") });
         if !path.exists() {
             continue;
         }
-        let trees = read(&path, None, None)?;
+        let trees = read(&path, None, None, intake)?;
         if trees.len() != records.len() {
             let problem = format!("{} trees for {} labelled sentences; give one for each", trees.len(), records.len());
             return Err(Error::corpus(path.display(), problem));

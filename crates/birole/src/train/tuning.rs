@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use birole_formats::InputFormat;
+use birole_formats::{InputFormat, Intake};
 
 use super::{
     STARTS,
@@ -28,6 +28,8 @@ pub struct Tuning {
     pub precision: Precision,
     /// The gold's format, where its extension does not say.
     pub format: Option<InputFormat>,
+    /// Its encoding and limits.
+    pub intake: Intake,
     /// The mix to tune.
     pub mix: Mix,
     /// The one kind of inference to tune. By default all three are, or for single sentences `Separate`.
@@ -46,6 +48,7 @@ impl Default for Tuning {
             encoder: None,
             precision: Precision::default(),
             format: None,
+            intake: Intake::default(),
             mix,
             inference: None,
             constraints,
@@ -60,7 +63,7 @@ impl Tuning {
     ///
     /// Checkpoints go to `output/checkpoints`, and the same call goes on from them.
     pub fn run(&self, gold: &Path, target: Option<&Path>, output: &Path) -> Result<(), Error> {
-        let mut records = read_gold(gold, target, self.format)?;
+        let mut records = read_gold(gold, target, self.format, self.intake)?;
         check_labelled(&records, gold)?;
         let inferences = if records.iter().any(|record| record.target.is_some()) {
             records.retain(|record| record.target.is_some());

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use birole_formats::{Entry, InputFormat, ReadOptions};
+use birole_formats::{Entry, InputFormat, Intake, ReadOptions};
 use birole_record::Record;
 
 use super::warn;
@@ -15,8 +15,8 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    pub fn read(path: &Path, format: InputFormat) -> Result<Self> {
-        let options = ReadOptions { format: Some(format), ..ReadOptions::default() };
+    pub fn read(path: &Path, format: InputFormat, intake: Intake) -> Result<Self> {
+        let options = ReadOptions { format: Some(format), intake, ..ReadOptions::default() };
         Ok(Self { name: name(path), entries: birole_formats::read(path, None, &options)?.collect::<Result<_, _>>()? })
     }
 

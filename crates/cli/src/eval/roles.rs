@@ -45,7 +45,8 @@ pub fn evaluate(args: &Args, mut gold: Corpus) -> Result<Report> {
     };
     choose_side(&mut gold);
     let score = |path: &Path| -> Result<Scored> {
-        let mut corpus = Corpus::read(path, input::format(path, args.from)?.unwrap_or(InputFormat::Jsonl))?;
+        let mut corpus =
+            Corpus::read(path, input::format(path, args.from)?.unwrap_or(InputFormat::Jsonl), args.intake)?;
         input::same_length((&gold.name, gold.entries.len()), (&corpus.name, corpus.entries.len()))?;
         if flags.paired == Some(Whose::System) {
             require_pairs(&corpus, "drop --paired, or take the gold's pairs with --paired=gold")?;

@@ -33,7 +33,7 @@ impl Linked {
 pub fn evaluate(args: &Args, gold: Option<Corpus>) -> Result<Report> {
     let gold_name = input::name(&args.gold);
     ensure!(!args.links.one_based || gold.is_none(), "{gold_name}: records count from 0; drop --one-based");
-    let mut gold = gold.map_or_else(|| from_pharaoh(&args.gold), |corpus| Ok(from_records(corpus)))?;
+    let mut gold = gold.map_or_else(|| from_pharaoh(&args.gold, args), |corpus| Ok(from_records(corpus)))?;
     ensure!(gold.iter().any(|pair| pair.all().next().is_some()), "{gold_name} has no word links; give the gold first");
     if args.links.one_based {
         gold.iter_mut().try_for_each(count_from_zero)?;
@@ -43,8 +43,8 @@ pub fn evaluate(args: &Args, gold: Option<Corpus>) -> Result<Report> {
 
     let score = |path: &Path| -> Result<Vec<WordLinkCounts>> {
         let system = match input::format(path, args.from)? {
-            Some(format) => from_records(Corpus::read(path, format).inspect(Corpus::warn_of_failures)?),
-            None => from_pharaoh(path)?,
+            Some(format) => from_records(Corpus::read(path, format, args.intake).inspect(Corpus::warn_of_failures)?),
+            None => from_pharaoh(path, args)?,
         };
         input::same_length((&gold_name, gold.len()), (&input::name(path), system.len()))?;
         let judged = gold.iter().zip(&system).filter(|(gold, _)| gold.all().next().is_some());
@@ -58,11 +58,13 @@ pub fn evaluate(args: &Args, gold: Option<Corpus>) -> Result<Report> {
     Ok(report)
 }
 
-fn from_pharaoh(path: &Path) -> Result<Vec<Linked>> {
-    let pairs = read_link_file(path).and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(|error| match error {
-        Error::Malformed { .. } => anyhow!("{error}. If the file is not word links, name its format with --from"),
-        other => other.into(),
-    })?;
+fn from_pharaoh(path: &Path, args: &Args) -> Result<Vec<Linked>> {
+    let pairs = read_link_file(path, &args.intake).and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(
+        |error| match error {
+            Error::Malformed { .. } => anyhow!("{error}. If the file is not word links, name its format with --from"),
+            other => other.into(),
+        },
+    )?;
     Ok(pairs.into_iter().map(|pair| Linked { links: pair.links, place: pair.place, record: None }).collect())
 }
 

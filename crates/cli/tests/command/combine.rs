@@ -78,8 +78,8 @@ fn a_file_with_itself_comes_back_and_is_constrained_on_request() {
     let record = combined(&twice, "");
     assert_eq!(frames(&record), ["gave up ARG0=Ann R-ARG1=singing"]);
     assert_eq!(record["source"]["frames"][0]["arguments"][0]["score"], 0.3);
-    assert_eq!(frames(&combined(&twice, "--strict")), ["gave up ARG0=Ann"]);
-    assert_eq!(frames(&combined(&twice, "--strict --without references")), frames(&record));
+    assert_eq!(frames(&combined(&twice, "--constrain-agreed")), ["gave up ARG0=Ann"]);
+    assert_eq!(frames(&combined(&twice, "--constrain-agreed --without references")), frames(&record));
     assert_eq!(frames(&combined(&twice[..1], "--merge zhuang --threshold 0.2")), frames(&record));
     assert_eq!(frames(&combined(&twice[..1], "--merge zhuang --threshold 0.2 --with 5")), ["gave up ARG0=Ann"]);
     assert_eq!(run(&twice, "--with 5 --without references").status.code(), Some(2));

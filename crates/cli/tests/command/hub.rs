@@ -1,51 +1,121 @@
-//! The encoder's download, from hubs that the tests start.
+//! The encoder's download, from hubs that the tests start on this machine.
 
 use std::{
-    io::{BufRead, BufReader, Write},
+    fs::{self, File},
+    io::{self, BufRead, BufReader, Read, Seek, Write},
     net::{TcpListener, TcpStream},
     process::Output,
+    sync::{Arc, Mutex},
+    thread,
     time::Duration,
 };
 
 use crate::common::{Folder, failure};
 
-/// Starts a hub, and gives a function that labels a line with it and a cache of its own, offline or not.
-fn with_hub(answer: fn(TcpStream)) -> impl Fn(&str) -> Output {
-    let (folder, hub) = (Folder::with(&[("a.en", "Cats chase mice.")]), TcpListener::bind("127.0.0.1:0").unwrap());
-    let address = format!("http://{}", hub.local_addr().unwrap());
-    std::thread::spawn(move || hub.incoming().flatten().for_each(answer));
-    move |offline| {
-        let mut command = folder.command("label a.en");
-        command.env("HF_HOME", folder.path("cache")).env_remove("HF_HUB_CACHE").env("HF_ENDPOINT", &address);
-        command.env("NO_PROXY", "127.0.0.1").env("HF_HUB_OFFLINE", offline);
+/// A request's file name, and the byte that it asks to start from.
+type Request = (String, u64);
+
+struct Hub {
+    folder: Folder,
+    address: String,
+    requests: Arc<Mutex<Vec<Request>>>,
+}
+
+impl Hub {
+    fn start(answer: fn(TcpStream, &Request)) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let (address, requests) =
+            (format!("http://{}", listener.local_addr().unwrap()), Arc::<Mutex<Vec<_>>>::default());
+        let seen = requests.clone();
+        thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                let lines = Vec::from_iter(
+                    BufReader::new(&stream).lines().map_while(Result::ok).take_while(|it| !it.is_empty()),
+                );
+                let name = lines[0].split(' ').nth(1).unwrap().rsplit('/').next().unwrap();
+                let start =
+                    lines.iter().find_map(|line| line.split_once("bytes=")?.1.trim_end_matches('-').parse().ok());
+                let request = (name.to_string(), start.unwrap_or(0));
+                seen.lock().unwrap().push(request.clone());
+                answer(stream, &request);
+            }
+        });
+        Self { folder: Folder::with(&[("a.en", "Birds eat seeds.")]), address, requests }
+    }
+
+    /// Labels a line with this hub and a cache of its own.
+    fn label(&self, variables: &[(&str, &str)]) -> Output {
+        let mut command = self.folder.command("label a.en");
+        command.env("HF_HUB_CACHE", "cache").env("HF_ENDPOINT", &self.address).env("NO_PROXY", "127.0.0.1");
+        command.env_remove("HF_HUB_OFFLINE").env_remove("HF_TOKEN").envs(variables.iter().copied());
         command.timeout(Duration::from_secs(300)).output().unwrap()
     }
-}
 
-/// Answers that any file holds `{}`.
-fn serve_braces(mut stream: TcpStream) {
-    let request: Vec<String> =
-        BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let (method, path) = request[0].split_once(' ').unwrap();
-    let commit = path.split('/').nth(4).unwrap();
-    let headers = format!("etag: \"1\"\r\nx-repo-commit: {commit}\r\ncontent-length: 2\r\nconnection: close");
-    write!(stream, "HTTP/1.1 200 OK\r\n{headers}\r\n\r\n{}", if method == "GET" { "{}" } else { "" }).unwrap();
-}
-
-#[test]
-fn the_files_are_fetched_once_and_then_read_from_the_cache() {
-    let label = with_hub(serve_braces);
-    failure(label("0"), &["Fetching config.json", "Fetching model.safetensors", "snapshots"]);
-    for offline in ["0", "1"] {
-        let output = label(offline);
-        assert!(!String::from_utf8_lossy(&output.stderr).contains("Fetching"));
-        failure(output, &["snapshots", "config.json"]);
+    fn take_requests(&self) -> Vec<Request> {
+        std::mem::take(&mut self.requests.lock().unwrap())
     }
 }
 
+const CUT: u64 = 1_000_000;
+
+/// Serves the real files, but cuts off a large one that is asked for from its start.
+fn serve_with_cuts(mut stream: TcpStream, (name, start): &Request) {
+    let mut file = File::open(birole_encoder::fetch().unwrap().join(name)).unwrap();
+    let length = file.metadata().unwrap().len() - file.seek(io::SeekFrom::Start(*start)).unwrap();
+    let (status, sent) = if *start > 0 { ("206 Partial Content", length) } else { ("200 OK", CUT) };
+    write!(stream, "HTTP/1.1 {status}\r\ncontent-length: {length}\r\n\r\n").unwrap();
+    io::copy(&mut file.take(sent), &mut stream).unwrap();
+}
+
 #[test]
-fn without_the_hub_the_remedy_is_named() {
-    let label = with_hub(drop);
-    failure(label("0"), &["could not download", "--encoder DIR"]);
-    failure(label("1"), &["HF_HUB_OFFLINE", "cache", "--encoder DIR"]);
+fn two_first_runs_share_one_download_which_survives_cuts_and_later_damage() {
+    birole_encoder::fetch().unwrap();
+    let hub = Hub::start(serve_with_cuts);
+    let succeeds = |variables: &[(&str, &str)]| {
+        let output = hub.label(variables);
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    };
+    thread::scope(|scope| {
+        scope.spawn(|| succeeds(&[]));
+        succeeds(&[]);
+    });
+    let expected = [
+        ("config.json", 0),
+        ("tokenizer.json", 0),
+        ("tokenizer.json", CUT),
+        ("model.safetensors", 0),
+        ("model.safetensors", CUT),
+    ];
+    assert_eq!(hub.take_requests(), expected.map(|(name, start)| (name.to_string(), start)));
+
+    let snapshots = hub.folder.path("cache/models--FacebookAI--xlm-roberta-base/snapshots");
+    fs::write(fs::read_dir(snapshots).unwrap().next().unwrap().unwrap().path().join("config.json"), [b' '; 615])
+        .unwrap();
+    succeeds(&[]);
+    assert_eq!(hub.take_requests(), [("config.json".to_string(), 0)]);
+
+    // A file in the lock's way makes the cache read-only, even for root.
+    fs::remove_dir_all(hub.folder.path("cache/.locks")).unwrap();
+    hub.folder.write("cache/.locks", "");
+    succeeds(&[]);
+    assert_eq!(hub.take_requests(), []);
+}
+
+#[test]
+fn another_file_in_the_pinned_ones_place_is_refused() {
+    let hub = Hub::start(|mut stream, _| {
+        write!(stream, "HTTP/1.1 200 OK\r\ncontent-length: 615\r\n\r\n{:615}", "{}").unwrap()
+    });
+    failure(hub.label(&[]), &["config.json", "SHA-256", "--encoder DIR"]);
+    assert!(!hub.folder.path("cache/models--FacebookAI--xlm-roberta-base").exists());
+}
+
+#[test]
+fn without_a_hub_or_a_cache_the_remedy_is_named() {
+    let hub = Hub::start(|_, _| ());
+    failure(hub.label(&[]), &["could not download", "--encoder DIR"]);
+    failure(hub.label(&[("HF_HUB_OFFLINE", "1")]), &["HF_HUB_OFFLINE", "cache", "--encoder DIR"]);
+    failure(hub.label(&[("HF_HUB_CACHE", "a.en/cache")]), &["HF_HOME", "writable", "--encoder DIR"]);
+    let silent = Hub::start(|stream, _| std::mem::forget(stream));
+    failure(silent.label(&[("HF_HUB_DOWNLOAD_TIMEOUT", "1")]), &["sent nothing", "--encoder DIR"]);
 }

@@ -1,12 +1,15 @@
 //! The `birole` command, run as a user runs it.
 
+mod check;
 mod combine;
 mod common;
 mod convert;
 mod eval;
 mod failures;
+mod files;
 mod hub;
 mod label;
 mod long_runs;
 mod papers;
+mod project;
 mod train;

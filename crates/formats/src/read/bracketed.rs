@@ -11,7 +11,7 @@ use super::{
     text::{Line, LineStream},
     trees::Parses,
 };
-use crate::{Error, Place};
+use crate::{Error, Intake, Place};
 
 const TRACE: &str = "-NONE-";
 
@@ -20,11 +20,12 @@ pub(super) struct Bracketed {
     ready: VecDeque<Result<Parses, Error>>,
     one_each: bool,
     seen_list: bool,
+    intake: Intake,
 }
 
 impl Bracketed {
-    pub fn new(lines: LineStream) -> Self {
-        Self { lines: lines.peekable(), ready: VecDeque::new(), one_each: false, seen_list: false }
+    pub fn new(lines: LineStream, intake: Intake) -> Self {
+        Self { lines: lines.peekable(), ready: VecDeque::new(), one_each: false, seen_list: false, intake }
     }
 
     fn skip_blank(&mut self) -> bool {
@@ -45,8 +46,11 @@ impl Bracketed {
             let Some(Ok(line)) = self.lines.next_if(|line| line.as_ref().is_ok_and(continues)) else { break };
             (open, may_be_whole) = (open + depth(&line.text), false);
             text.extend([" ", &line.text]);
+            if text.len() > self.intake.max_line_bytes {
+                return Some(Err(place.refusal(self.intake.too_long("tree"))));
+            }
         }
-        Some(parse(&text, &place))
+        Some(parse(&text, &place, &self.intake))
     }
 
     /// Reads one k-best list, or trees up to the first that shows that they are not one.
@@ -95,7 +99,7 @@ pub(super) fn are_scores(text: &str) -> bool {
 }
 
 /// One tree, after any scores. It may have several roots, or no word if the parse failed.
-pub(super) fn parse(text: &str, place: &Place) -> Result<Parses, Error> {
+pub(super) fn parse(text: &str, place: &Place, intake: &Intake) -> Result<Parses, Error> {
     let Some((_, brackets)) = text.split_once('(').filter(|(scores, _)| are_scores(scores)) else {
         return Err(place.malformed("this is not a tree; give bracketed trees, Berkeley or BLLIP lists, or CoNLL-U"));
     };
@@ -117,6 +121,7 @@ pub(super) fn parse(text: &str, place: &Place) -> Result<Parses, Error> {
             }
             (_, Some(word)) | (&[.., word], None) => return Err(fault(&format!("has {word:?} outside a (TAG word)"))),
         }
+        intake.check_depth(tree.depth()).map_err(|problem| place.malformed(problem))?;
         if !(0..closers).all(|_| tree.close()) {
             return Err(fault("closes more brackets than it opens"));
         }

@@ -10,7 +10,7 @@ use super::{
     respelt, text,
     trees::{Parses, TreeFile, read_trees},
 };
-use crate::{Error, Place, Which};
+use crate::{Error, Intake, Place, Which};
 
 /// The file ended before the records did.
 pub(super) struct Ended;
@@ -39,8 +39,8 @@ pub(super) struct Trees {
 }
 
 impl Trees {
-    pub fn open(which: Which, path: &Path) -> Result<Self, Error> {
-        let sentences = read_trees(path)?.peekable();
+    pub fn open(which: Which, path: &Path, intake: &Intake) -> Result<Self, Error> {
+        let sentences = read_trees(path, intake)?.peekable();
         Ok(Self { file: text::name(path), which, sentences, read: 0, blanks: 0, failures: 0 })
     }
 
@@ -119,14 +119,17 @@ pub(super) struct Links {
 }
 
 impl Links {
-    pub fn open(path: &Path) -> Result<Self, Error> {
-        Ok(Self { file: text::name(path), pairs: read_link_file(path)?, read: 0 })
+    pub fn open(path: &Path, intake: &Intake) -> Result<Self, Error> {
+        Ok(Self { file: text::name(path), pairs: read_link_file(path, intake)?, read: 0 })
     }
 
     /// Bare links that have lost a line may still fit every pair, so they are counted before any is used.
-    pub fn check_count(path: &Path, records: u64) -> Result<(), Error> {
-        let mut links = Self::open(path)?;
-        links.finish();
+    pub fn check_count(path: &Path, records: u64, intake: &Intake) -> Result<(), Error> {
+        let mut links = Self::open(path, intake)?;
+        for pair in links.pairs.by_ref() {
+            pair.err().filter(|error| !error.is_local()).map_or(Ok(()), Err)?;
+            links.read += 1;
+        }
         if links.read == records { Ok(()) } else { Err(links.unequal(records)) }
     }
 }

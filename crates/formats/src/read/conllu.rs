@@ -8,7 +8,7 @@ use super::{
     text::{self, Line},
     tree_checks::cycle,
 };
-use crate::{Error, Place};
+use crate::{Error, Intake, Place};
 
 /// What stands in the text as one piece: a word, or a multi-word token such as `don't` with its words.
 struct Surface<'a> {
@@ -18,16 +18,20 @@ struct Surface<'a> {
     place: &'a Place,
 }
 
-pub(super) fn entries(lines: impl Iterator<Item = Result<Line, Error>> + Send + 'static) -> Entries {
+pub(super) fn entries(lines: impl Iterator<Item = Result<Line, Error>> + Send + 'static, intake: Intake) -> Entries {
     let is_sentence = |block: &[Line]| {
         block.iter().any(|line| !line.text.starts_with('#'))
             || comment(block, "sent_id").or(comment(block, "text")).is_some()
     };
-    let sentences = text::blocks(lines).filter(move |block| block.as_deref().map_or(true, is_sentence));
-    Box::new(sentences.map(|block| entry(&block?)))
+    let sentences = text::blocks(lines, intake).filter(move |block| block.as_deref().map_or(true, is_sentence));
+    Box::new(sentences.map(|block| block.and_then(|block| entry(&block).map_err(|error| error.of_record(id(&block))))))
 }
 
-fn comment<'a>(block: &'a [Line], key: &str) -> Option<&'a str> {
+pub(super) fn id(block: &[Line]) -> &str {
+    comment(block, "sent_id").unwrap_or_default().trim()
+}
+
+pub(super) fn comment<'a>(block: &'a [Line], key: &str) -> Option<&'a str> {
     let mut comments = block.iter().filter_map(|line| line.text.strip_prefix('#')?.split_once('='));
     comments.find(|(name, _)| name.trim() == key).map(|(_, value)| value.strip_prefix(' ').unwrap_or(value))
 }
@@ -51,7 +55,7 @@ fn entry(block: &[Line]) -> Result<Entry, Error> {
     }
     side.tokens = tokens;
     let mut entry = Entry::new(&block[0].place, side, None);
-    entry.record.id = comment(block, "sent_id").unwrap_or_default().trim().into();
+    entry.record.id = id(block).into();
     Ok(entry)
 }
 

@@ -8,6 +8,7 @@ use std::{
 };
 
 use birole_record::{Alias, Lexicon, NumberedRole, Roleset};
+use quick_xml::events::Event;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::text::{io_error, name, open_file};
@@ -65,11 +66,33 @@ fn in_archive(archive: &Path, bytes: impl Read) -> io::Result<Vec<(PathBuf, Vec<
     Ok(files)
 }
 
+/// The parser recurses, so a file is first gone through by one that does not.
+fn nests_too_deep(xml: &str) -> bool {
+    let (mut reader, mut depth) = (quick_xml::Reader::from_str(xml), 0);
+    while depth <= DEEPEST {
+        match reader.read_event() {
+            Ok(Event::Start(_)) => depth += 1,
+            Ok(Event::End(_)) => depth -= 1,
+            Ok(Event::Eof) | Err(_) => return false,
+            _ => {}
+        }
+    }
+    true
+}
+
+const DEEPEST: i32 = 64;
+
 fn parse(file: &Path, bytes: &[u8]) -> Result<Vec<Roleset>, Error> {
     let place = |line| Place { file: name(file).into(), line };
     let xml = str::from_utf8(bytes).map_err(|error| {
-        Error::Encoding(place(bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count() as u64))
+        place(bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count() as u64)
+            .refusal("a frame file must be UTF-8; save it so")
     })?;
+    if nests_too_deep(xml) {
+        return Err(
+            place(1).refusal(format!("elements are nested over {DEEPEST} deep; mend the XML or remove the file"))
+        );
+    }
     let document = Document::parse_with_options(xml, ParsingOptions { allow_dtd: true, ..Default::default() })
         .map_err(|error| {
             place(error.pos().row.into()).malformed(format!("{error}; mend the XML or remove the file"))

@@ -8,7 +8,11 @@ use super::{
     offsets,
     text::{Line, Lines},
 };
-use crate::{Error, format::WORDLESS};
+use crate::{
+    Error,
+    format::WORDLESS,
+    write::gold_conll::{EMPTY, NO_SENSE},
+};
 
 const WORD: usize = 3;
 const TAG: usize = 4;
@@ -18,7 +22,7 @@ const SENSE: usize = 7;
 
 pub(super) fn entries(lines: Lines) -> Entries {
     Box::new(sentences(lines).map(|block| match entry(&block?)? {
-        Entry { record, place } if record.source.tokens.iter().all(|it| it.text == "[WORD]") => {
+        Entry { record, place } if record.source.tokens.iter().map(|it| it.text == "[WORD]").min() == Some(true) => {
             Err(place.malformed(WORDLESS))
         }
         entry => Ok(entry),
@@ -27,12 +31,18 @@ pub(super) fn entries(lines: Lines) -> Entries {
 
 /// Each sentence's lines, without comments.
 pub(super) fn sentences(lines: Lines) -> impl Iterator<Item = Result<Vec<Line>, Error>> + Send {
-    let blocks =
-        lines.blocks().map(|block| Ok(Vec::from_iter(block?.into_iter().filter(|it| !it.text.starts_with('#')))));
+    let blocks = lines
+        .blocks()
+        .map(|block| Ok(Vec::from_iter(block?.into_iter().filter(|it| !it.text.starts_with('#') || it.text == EMPTY))));
     blocks.filter(|block| !block.as_ref().is_ok_and(Vec::is_empty))
 }
 
 pub(super) fn entry(block: &[Line]) -> Result<Entry, Error> {
+    if let [Line { text, place }] = block
+        && text == EMPTY
+    {
+        return Ok(Entry::new(place, Default::default(), None));
+    }
     let (grid, place) = (Grid::new(block)?, &block[0].place);
     if grid.width <= SENSE {
         return Err(place.malformed(format!(
@@ -57,7 +67,7 @@ pub(super) fn entry(block: &[Line]) -> Result<Entry, Error> {
         let roleset = if conll_2012 { format!("{}.{}", cells[LEMMA], cells[SENSE]) } else { cells[SENSE].into() };
         // propbank-release's own column names the frame file, which is `heighten` for `high.02`.
         let lemma = roleset.rsplit_once('.').map_or(cells[LEMMA], |(lemma, _)| lemma).into();
-        Marked { row, lemma, roleset: Some(roleset) }
+        Marked { row, lemma, roleset: Some(roleset).filter(|it| !it.ends_with(NO_SENSE)) }
     });
     let columns = if conll_2012 { 11..grid.width - 1 } else { 8..grid.width };
     side.frames = grid.frames(&side, marked.collect(), columns)?;

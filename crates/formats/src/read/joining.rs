@@ -8,9 +8,10 @@ use super::{
     Entries, Entry, Records, conllu, gold_conll,
     jsonl::check_links,
     text::{Line, Lines},
+    up,
 };
 use crate::{
-    Error,
+    Error, InputFormat, Intake,
     format::extension,
     stand_off::{Labels, StandOff},
 };
@@ -18,9 +19,13 @@ use crate::{
 /// For each id, the sentences that have it: a parallel treebank has one in each language.
 type Treebank = HashMap<String, Vec<Side>>;
 
-/// Whether the file's extension is that of labels without text: `.standoff` or `.gold_skel`.
+/// Whether the file's extension is that of labels without text: `.standoff`, `.gold_skel` or `.conllup`.
 pub fn lacks_text(path: &Path) -> bool {
-    extension(path) == "standoff" || is_skeleton(path)
+    extension(path) == "standoff" || is_skeleton(path) || is_up(path)
+}
+
+fn is_up(path: &Path) -> bool {
+    InputFormat::from_path(path).is_ok_and(|format| format == InputFormat::Up)
 }
 
 fn is_skeleton(path: &Path) -> bool {
@@ -29,19 +34,21 @@ fn is_skeleton(path: &Path) -> bool {
 
 /// Reads files that [lack text](lacks_text), one after the other, with the words and trees of CoNLL-U `treebanks`.
 /// Those may hold more sentences, in any order.
-pub fn read_joined(labels: &[&Path], treebanks: &[&Path]) -> Result<Records, Error> {
-    let mut treebank = Treebank::new();
+pub fn read_joined(labels: &[&Path], treebanks: &[&Path], intake: &Intake) -> Result<Records, Error> {
+    let (mut treebank, intake) = (Treebank::new(), *intake);
     for path in treebanks {
-        for entry in conllu::entries(Lines::open(path)?) {
+        for entry in conllu::entries(Lines::open(path, &intake)?, intake) {
             let Record { id, source, .. } = entry?.record;
             treebank.entry(id).or_default().push(source);
         }
     }
     let treebank = Arc::new(treebank);
-    let open = |path: &Path, treebank: Arc<Treebank>| -> Result<Entries, Error> {
-        let lines = Lines::open(path)?;
+    let open = move |path: &Path, treebank: Arc<Treebank>| -> Result<Entries, Error> {
+        let lines = Lines::open(path, &intake)?;
         Ok(if is_skeleton(path) {
             Box::new(gold_conll::sentences(lines).map(move |block| skeleton(&block?, &treebank)))
+        } else if is_up(path) {
+            Box::new(up::entries(lines, intake).map(move |entry| propositions(entry?, &treebank)))
         } else {
             let lines = lines.filter(|line| !line.as_ref().is_ok_and(Line::is_blank));
             Box::new(lines.map(move |line| stand_off(&line?, &treebank)))
@@ -51,7 +58,7 @@ pub fn read_joined(labels: &[&Path], treebanks: &[&Path]) -> Result<Records, Err
     let entries = paths.into_iter().flat_map(move |path| {
         open(&path, treebank.clone()).unwrap_or_else(|error| Box::new(std::iter::once(Err(error))))
     });
-    Ok(Records::new(Box::new(entries), None))
+    Ok(Records::new(Box::new(entries), intake))
 }
 
 fn find<'a>(treebank: &'a Treebank, id: &str) -> Result<&'a [Side], String> {
@@ -82,6 +89,15 @@ fn stand_off(Line { text, place }: &Line, treebank: &Treebank) -> Result<Entry, 
         check_links(&record).map(|()| record)
     };
     Ok(Entry { record: join().map_err(|problem| place.malformed(problem))?, place: place.clone() })
+}
+
+fn propositions(Entry { mut record, place }: Entry, treebank: &Treebank) -> Result<Entry, Error> {
+    let fits = |sentence: &&Side| sentence.tokens.len() == record.source.tokens.len();
+    let sentence = find(treebank, &record.id).and_then(|all| all.iter().find(fits).ok_or_else(|| misfit(&record.id)));
+    let sentence = sentence.map_err(|problem| place.malformed(problem).of_record(&record.id))?;
+    record.source = record.source.with_words_of(sentence.clone());
+    record.source.tokens.clone_from(&sentence.tokens);
+    Ok(Entry { record, place })
 }
 
 fn skeleton(block: &[Line], treebank: &Treebank) -> Result<Entry, Error> {

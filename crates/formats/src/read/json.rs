@@ -8,13 +8,21 @@ use serde_json::{Deserializer, Value};
 use super::{
     Entries, Entry, NewSide, allennlp, hanlp, jsonl, ltp,
     text::{Line, Lines},
+    translation,
 };
 use crate::{Error, InputFormat, Place};
 
-/// `format` is [`InputFormat::Jsonl`] if the keys are to decide. Blank lines are not records.
-pub(super) fn entries(lines: Lines, format: InputFormat, new_side: NewSide) -> Entries {
+pub(super) struct Reading {
+    /// [`InputFormat::Jsonl`] if the keys are to decide.
+    pub format: InputFormat,
+    pub new_side: NewSide,
+    pub langs: Vec<String>,
+}
+
+/// Blank lines are not records.
+pub(super) fn entries(lines: Lines, reading: Reading) -> Entries {
     Box::new(values(lines).flat_map(move |value| match value {
-        Ok(Line { text, place }) => sentences(&text, &place, format, new_side),
+        Ok(Line { text, place }) => sentences(&text, &place, &reading),
         Err(error) => vec![Err(error)],
     }))
 }
@@ -28,8 +36,8 @@ fn values(mut lines: Lines) -> impl Iterator<Item = Result<Line, Error>> + Send 
         head.extend(lines.find(has_text));
     }
     // Two lines that each open an object are JSON Lines, of which the first is cut off.
-    let spread =
-        matches!(&head[..], [Ok(first), Ok(second)] if !(first.text.starts_with('{') && second.text.starts_with('{')));
+    let opens = |line: &Line| line.text.starts_with('{');
+    let spread = matches!(&head[..], [Ok(first), Ok(second)] if !(opens(first) && opens(second)));
     if spread {
         head = whole(head.into_iter().chain(&mut lines)).unwrap_or_else(|error| vec![Err(error)]);
     }
@@ -38,7 +46,10 @@ fn values(mut lines: Lines) -> impl Iterator<Item = Result<Line, Error>> + Send 
 
 /// Cuts lines into the values that they hold one after another.
 fn whole(lines: impl Iterator<Item = Result<Line, Error>>) -> Result<Vec<Result<Line, Error>>, Error> {
-    let lines: Vec<Line> = lines.collect::<Result<_, _>>()?;
+    let lines: Vec<Line> = lines.collect::<Result<_, _>>().map_err(|error| match error {
+        Error::Malformed { place, problem, .. } => place.refusal(problem),
+        error => error,
+    })?;
     let (mut text, mut reached) = (String::new(), 1);
     for line in &lines {
         text.extend(iter::repeat_n('\n', (line.place.line - reached) as usize).chain(line.text.chars()));
@@ -48,7 +59,7 @@ fn whole(lines: impl Iterator<Item = Result<Line, Error>>) -> Result<Vec<Result<
     let mut stream = Deserializer::from_str(&text).into_iter::<IgnoredAny>();
     if let Some(error) = stream.find_map(Result::err) {
         let problem = format!("{error}; give JSON Lines, a JSON array or one object");
-        return Err(Place { line: error.line() as u64, ..start }.malformed(problem));
+        return Err(Place { line: error.line() as u64, ..start }.refusal(problem));
     }
     Ok(cut(&text, start).map(Ok).collect())
 }
@@ -69,10 +80,14 @@ fn cut(mut rest: &str, mut place: Place) -> impl Iterator<Item = Line> {
 }
 
 /// What one value holds: a sentence, a batch of them, or an array of either.
-fn sentences(text: &str, place: &Place, format: InputFormat, new_side: NewSide) -> Vec<Result<Entry, Error>> {
+pub(super) fn sentences(text: &str, place: &Place, reading: &Reading) -> Vec<Result<Entry, Error>> {
+    let &Reading { format, new_side, ref langs } = reading;
     let as_record = || jsonl::record(text, new_side).map(|record| Entry { record, place: place.clone() });
     let fault = match (format == InputFormat::Jsonl && !text.trim_start().starts_with('[')).then(as_record) {
-        Some(Ok(entry)) => return vec![Ok(entry)],
+        // Beside a `translation`, a lone `source` says where the pair came from.
+        Some(Ok(entry)) if entry.record.target.is_some() || translation::key(&entry.record.extra).is_none() => {
+            return vec![Ok(entry)];
+        }
         tried => tried.and_then(Result::err),
     };
     let value = match serde_json::from_str::<Value>(text) {
@@ -86,7 +101,15 @@ fn sentences(text: &str, place: &Place, format: InputFormat, new_side: NewSide) 
         value.as_array().is_some_and(|items| items.iter().all(|item| item.is_object() || item.is_array()));
     if holds_values && !ltp::is_bare(&value) {
         let items = cut(&text.trim_start()[1..], place.clone());
-        return items.flat_map(|item| sentences(&item.text, &item.place, format, new_side)).collect();
+        return items.flat_map(|item| sentences(&item.text, &item.place, reading)).collect();
+    }
+    let id = jsonl::id(&value["id"]).unwrap_or_default();
+    if let (InputFormat::Jsonl, Some(fields)) = (format, value.as_object())
+        && (translation::key(fields).is_some() || !fields.contains_key("source") && translation::fits(fields))
+    {
+        let entry =
+            translation::record(fields.clone(), langs, new_side).map(|record| Entry { record, place: place.clone() });
+        return vec![entry.map_err(|problem| place.malformed(problem).of_record(&id))];
     }
     let sides = match if format == InputFormat::Jsonl { format_of(&value) } else { format } {
         InputFormat::AllenNlp => vec![allennlp::side(&value)],
@@ -98,7 +121,7 @@ fn sentences(text: &str, place: &Place, format: InputFormat, new_side: NewSide) 
     let placed = sides.into_iter().zip(1..).map(|(side, number)| match side {
         Ok(side) => Ok(Entry::new(place, side, None)),
         Err(problem) if batched => Err(place.malformed(format!("sentence {number} of the batch: {problem}"))),
-        Err(problem) => Err(place.malformed(problem)),
+        Err(problem) => Err(place.malformed(problem).of_record(&id)),
     });
     placed.collect()
 }

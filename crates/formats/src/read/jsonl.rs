@@ -1,7 +1,7 @@
 //! The product's own records as input. They are parsed into loose types of their own, so that no
 //! [`Record`] exists whose ranges and indices have not been checked.
 
-use birole_record::{Pair, Record, Side, WordLink};
+use birole_record::{Check, Pair, Record, Side, WordLink};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -19,6 +19,7 @@ struct GivenRecord {
     target: Option<OrText<GivenSide>>,
     word_links: Option<Vec<WordLink>>,
     pairs: Option<Vec<Pair>>,
+    check: Option<Value>,
     error: Option<String>,
     #[serde(flatten)]
     extra: Map<String, Value>,
@@ -29,12 +30,7 @@ pub(super) fn record(json: &str, new_side: NewSide) -> Result<Record, String> {
         let cause = error.to_string().replace(" at line 1 column ", " at byte ");
         format!(r#"{cause}; write one record a line, such as {{"source": {{"text": "..."}}}}"#)
     })?;
-    let id = match given.id {
-        Value::Null => String::new(),
-        Value::String(id) => id,
-        Value::Number(id) => id.to_string(),
-        other => return Err(format!("the id is {other}; make it a string or a number")),
-    };
+    let id = id(&given.id)?;
     let side =
         |name, given: OrText<GivenSide>| given.0.checked(new_side).map_err(|problem| format!("{name}.{problem}"));
     let source = side("source", given.source)?;
@@ -42,9 +38,31 @@ pub(super) fn record(json: &str, new_side: NewSide) -> Result<Record, String> {
     let mut record = Record::new(id, source, target);
     (record.word_links, record.pairs) = (given.word_links, given.pairs);
     (record.error, record.extra) = (given.error, given.extra);
+    match given.check.map(|check| Check::deserialize(&check).map_err(|_| check)) {
+        Some(Err(own)) => add_own_field(&mut record, "check".into(), own),
+        check => record.check = check.and_then(Result::ok),
+    }
     check_links(&record)?;
     put_in_text_order(&mut record);
     Ok(record)
+}
+
+pub(super) fn id(value: &Value) -> Result<String, String> {
+    match value {
+        Value::Null => Ok(String::new()),
+        Value::String(id) => Ok(id.clone()),
+        Value::Number(id) => Ok(id.to_string()),
+        other => Err(format!("the id is {other}; make it a string or a number")),
+    }
+}
+
+/// Adds a field of the user's. A name that is taken gets `_` at its end.
+pub(super) fn add_own_field(record: &mut Record, mut name: String, value: Value) {
+    let reserved = ["id", "source", "target", "word_links", "pairs", "check", "error"];
+    while reserved.contains(&name.as_str()) || record.extra.contains_key(&name) {
+        name.push('_');
+    }
+    record.extra.insert(name, value);
 }
 
 pub(super) fn check_links(record: &Record) -> Result<(), String> {
@@ -73,7 +91,7 @@ pub(super) fn check_links(record: &Record) -> Result<(), String> {
     Ok(())
 }
 
-fn put_in_text_order(record: &mut Record) {
+pub(super) fn put_in_text_order(record: &mut Record) {
     let source = Moves::sorting(&mut record.source);
     let Some(target) = record.target.as_mut().map(Moves::sorting) else { return };
     for pair in record.pairs.iter_mut().flatten() {

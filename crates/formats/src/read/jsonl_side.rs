@@ -164,7 +164,7 @@ fn token_span(side: &Side, tokens: TokenRange) -> Result<Span, String> {
     })
 }
 
-fn char_span(side: &Side, chars: CharRange) -> Result<Span, String> {
+pub(super) fn char_span(side: &Side, chars: CharRange) -> Result<Span, String> {
     let fault = |problem| format!(".chars [{}, {}] {problem}; {COUNTING}", chars.start, chars.end);
     let text = Cursor::new(&side.text).take(chars).filter(|text| !text.is_empty());
     let text = text.ok_or_else(|| fault("is not a range of the text"))?.into();

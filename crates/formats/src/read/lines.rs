@@ -19,7 +19,7 @@ pub(super) fn entries(lines: Lines, side: NewSide, holds: Holds, by_default: boo
         && let Some(format) = other_format(&first.text)
     {
         let problem = format!("this looks like {format}; say --from {format}, or --from lines if it is plain text");
-        return Err(first.place.malformed(problem));
+        return Err(first.place.refusal(problem));
     }
     let pairs = first.as_ref().is_some_and(|first| holds == Holds::Anything && first.text.contains(SEPARATOR));
     let first = first.map_or(0, |first| first.place.line);
@@ -56,5 +56,10 @@ fn other_format(line: &str) -> Option<&'static str> {
     if comment || (line.starts_with('1') && line.split('\t').count() == 10) {
         return Some("conllu");
     }
-    serde_json::from_str::<serde_json::Value>(line).is_ok_and(|json| json.get("source").is_some()).then_some("jsonl")
+    if line.starts_with("<?xml") || line.starts_with("<tmx") {
+        return Some("tmx");
+    }
+    let is_record =
+        |json: serde_json::Value| ["source", "translation", "verbs"].iter().any(|key| json.get(key).is_some());
+    serde_json::from_str(line).is_ok_and(is_record).then_some("jsonl")
 }

@@ -1,10 +1,14 @@
 //! One file or two as a stream of records, so that no later stage knows what format they came in.
 
 mod allennlp;
+mod argument_rows;
 mod bracketed;
 mod brackets;
+mod cells;
+mod columns;
 mod companions;
 mod conllu;
+mod entities;
 mod frame_files;
 mod giza;
 mod gold_conll;
@@ -20,15 +24,17 @@ mod pharaoh;
 mod phrases;
 mod props;
 mod respelt;
+mod sheet;
 mod text;
 mod tmx;
 mod toolkit;
+mod translation;
 mod tree_checks;
 mod trees;
-mod tsv;
 mod two_files;
+mod up;
 
-use std::{io::Seek, path::Path};
+use std::path::Path;
 
 use birole_record::{Record, Side};
 
@@ -44,7 +50,7 @@ pub use self::{
     respelt::respell_first,
     trees::{Parses, TreeFile, read_trees},
 };
-use crate::{Error, InputFormat, Place, Which};
+use crate::{Error, InputFormat, Intake, Place, Which};
 
 /// How to read an input.
 #[derive(Clone, Debug, Default)]
@@ -55,6 +61,10 @@ pub struct ReadOptions {
     pub tokenized: bool,
     /// The source's language and the target's, for a file that may hold more.
     pub langs: Vec<String>,
+    /// A table's source column and target column, by name or by number from 1.
+    pub columns: Vec<String>,
+    /// The encoding and the limits.
+    pub intake: Intake,
 }
 
 /// A record and where it was read.
@@ -91,11 +101,15 @@ pub struct Records {
     /// The tree files and then the link file, whose links may count the tokens that a tree gave.
     companions: Vec<Box<dyn Companion>>,
     tree_files: usize,
+    intake: Intake,
+    holds_pairs: bool,
+    notes: Vec<String>,
 }
 
 impl Records {
-    fn new(entries: Entries, total: Option<u64>) -> Self {
-        Self { entries, given: 0, total, companions: Vec::new(), tree_files: 0 }
+    fn new(entries: Entries, intake: Intake) -> Self {
+        let (companions, notes) = (Vec::new(), Vec::new());
+        Self { entries, given: 0, total: None, companions, tree_files: 0, intake, holds_pairs: false, notes }
     }
 
     /// Adds the trees that [`read_trees`] finds in a file to one side of each record. Several files take turns:
@@ -104,7 +118,8 @@ impl Records {
     /// A raw side takes the tree's words as its tokens. A failed parse adds nothing, and a blank side may have one or
     /// none. A tree that does not fit is an error in its record's place, and unequal counts are one at the end.
     pub fn with_trees(mut self, which: Which, path: &Path) -> Result<Self, Error> {
-        self.companions.insert(self.tree_files.min(self.companions.len()), Box::new(Trees::open(which, path)?));
+        self.companions
+            .insert(self.tree_files.min(self.companions.len()), Box::new(Trees::open(which, path, &self.intake)?));
         self.tree_files += 1;
         Ok(self)
     }
@@ -114,10 +129,10 @@ impl Records {
     /// An A3 file may be in either direction, and a raw side takes its words as tokens. Unequal counts are refused here
     /// for regular files, and at the end for pipes.
     pub fn with_links(mut self, path: &Path) -> Result<Self, Error> {
-        if let Some(total) = self.total.filter(|_| !text::is_stdin(path) && path.is_file()) {
-            Links::check_count(path, total)?;
+        if let Some(total) = self.total.filter(|_| text::is_regular(path)) {
+            Links::check_count(path, total, &self.intake)?;
         }
-        self.companions.push(Box::new(Links::open(path)?));
+        self.companions.push(Box::new(Links::open(path, &self.intake)?));
         Ok(self)
     }
 
@@ -148,12 +163,27 @@ impl Records {
             ranked.sort_by_key(|(rank, _)| *rank);
             side.trees.extend(ranked.into_iter().map(|(_, tree)| tree));
         }
-        fault.map_or(entry, Err)
+        let Entry { record, place } = entry?;
+        let deep = record.sides().try_for_each(|side| self.intake.check_depth(tree_checks::depth(side)));
+        match fault.or(deep.err().map(|problem| place.malformed(problem))) {
+            Some(fault) => Err(fault.of_record(&record.id)),
+            None => Ok(Entry { record, place }),
+        }
     }
 
     /// How many records there are, bad ones included. Known for regular files, and not for pipes.
     pub fn total(&self) -> Option<u64> {
         self.total
+    }
+
+    /// Whether some record is known to have two sides.
+    pub fn holds_pairs(&self) -> bool {
+        self.holds_pairs
+    }
+
+    /// What the user should know of how the input was understood.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 }
 
@@ -170,10 +200,11 @@ impl Iterator for Records {
             self.companions.clear();
         }
         let mut entry = self.accompany(entry);
-        if let Ok(Entry { record, .. }) = &mut entry
-            && record.id.is_empty()
-        {
-            record.id = self.given.to_string();
+        if let Ok(Entry { record, .. }) = &mut entry {
+            self.holds_pairs |= record.target.is_some();
+            if record.id.is_empty() {
+                record.id = self.given.to_string();
+            }
         }
         Some(entry)
     }
@@ -181,7 +212,7 @@ impl Iterator for Records {
 
 /// Reads one file of sentences or pairs, or a source file beside its target file. `-` is standard input.
 ///
-/// Two regular files of unequal length are refused here, and pipes when the shorter one ends.
+/// Regular files are read through first, so that unequal lengths or a fault of a whole file are refused here.
 /// A side may have frames and no tokens, if a record gave them by `chars` alone: their token ranges are then empty.
 pub fn read(source: &Path, target: Option<&Path>, options: &ReadOptions) -> Result<Records, Error> {
     let Some(target) = target else { return open(source, options, Holds::Anything) };
@@ -196,8 +227,32 @@ pub fn read(source: &Path, target: Option<&Path>, options: &ReadOptions) -> Resu
     {
         return Err(Error::UnequalLengths { files, counts: [sources, targets] });
     }
-    let entries = Box::new(TwoFiles::new(files, source.entries, target.entries));
-    Ok(Records::new(entries, source.total.or(target.total)))
+    let records = Records::new(Box::new(TwoFiles::new(files, source.entries, target.entries)), options.intake);
+    let (total, notes) = (source.total.or(target.total), [source.notes, target.notes].concat());
+    Ok(Records { total, notes, holds_pairs: true, ..records })
+}
+
+/// Reads one record from JSON, in any shape that a line of a `.jsonl` file may have. `number` is its place, from 1.
+///
+/// What cannot be read gives a record with an `error`.
+pub fn read_json(text: &str, number: u64, options: &ReadOptions) -> Record {
+    let place = Place { file: "".into(), line: number };
+    let reading =
+        json::Reading { format: InputFormat::Jsonl, new_side: new_side(options), langs: options.langs.clone() };
+    let first = json::sentences(text, &place, &reading).into_iter().next();
+    let mut record = match first {
+        Some(Ok(entry)) => entry.record,
+        Some(Err(Error::Malformed { problem, id, .. })) => Record::failed(id.unwrap_or_default(), false, problem),
+        _ => Record::failed("", false, "this holds no sentence"),
+    };
+    if record.id.is_empty() {
+        record.id = number.to_string();
+    }
+    record
+}
+
+fn new_side(options: &ReadOptions) -> NewSide {
+    if options.tokenized { |text| Side::tokenized(text) } else { |text| Side::raw(text) }
 }
 
 /// What a file may hold.
@@ -209,37 +264,47 @@ enum Holds {
 
 fn open(path: &Path, options: &ReadOptions, holds: Holds) -> Result<Records, Error> {
     let format = options.format.map_or_else(|| InputFormat::from_path(path), Ok)?;
-    if matches!(format, InputFormat::Tsv | InputFormat::Tmx) && holds == Holds::OneSide {
-        let problem = "such a file holds both languages; give it alone, or use --from lines if it holds one";
-        return Err(Error::Unusable { file: text::name(path), problem });
+    let unusable = |problem| Err(Error::Unusable { file: text::name(path), problem });
+    if !options.columns.is_empty() && !matches!(format, InputFormat::Tsv | InputFormat::Csv) {
+        return unusable("--columns is for tables; say --from csv or --from tsv if this is one");
     }
-    let parse = |lines| parse(lines, format, options, holds);
-    if text::is_stdin(path) {
-        return Ok(Records::new(parse(Lines::open(path)?)?, None));
+    let parse = || parse(Lines::open(path, &options.intake)?, format, options, holds);
+    if !text::is_regular(path) {
+        return parse();
     }
-    let failed = |cause| text::io_error(path, cause);
-    let mut file = text::open_file(path)?;
-    let mut total = None;
-    if file.metadata().map_err(failed)?.is_file() {
-        total = Some(parse(Lines::new(path, file.try_clone().map_err(failed)?))?.count() as u64);
-        file.rewind().map_err(failed)?;
+    let (mut total, mut holds_pairs) = (0, false);
+    for entry in parse()?.entries {
+        match entry {
+            Err(error) if !error.is_local() => return Err(error),
+            entry => holds_pairs |= entry.is_ok_and(|entry| entry.record.target.is_some()),
+        }
+        total += 1;
     }
-    Ok(Records::new(parse(Lines::new(path, file))?, total))
+    if holds_pairs && holds == Holds::OneSide {
+        return unusable("this file holds both languages; give it alone, or use --from lines if it holds one");
+    }
+    Ok(Records { total: Some(total), holds_pairs, ..parse()? })
 }
 
-fn parse(lines: Lines, format: InputFormat, options: &ReadOptions, holds: Holds) -> Result<Entries, Error> {
-    let side: NewSide = if options.tokenized { |text| Side::tokenized(text) } else { |text| Side::raw(text) };
-    Ok(match format {
+fn parse(lines: Lines, format: InputFormat, options: &ReadOptions, holds: Holds) -> Result<Records, Error> {
+    let (side, mut notes) = (new_side(options), Vec::new());
+    let entries = match format {
         InputFormat::Lines => lines::entries(lines, side, holds, options.format.is_none())?,
-        InputFormat::Tsv => tsv::entries(lines, side)?,
+        InputFormat::Tsv | InputFormat::Csv => sheet::entries(lines, format, side, options, &mut notes)?,
         InputFormat::Tmx => tmx::entries(lines, side, &options.langs),
         InputFormat::Jsonl | InputFormat::AllenNlp | InputFormat::HanLp | InputFormat::Ltp => {
-            json::entries(lines, format, side)
+            json::entries(lines, json::Reading { format, new_side: side, langs: options.langs.clone() })
         }
-        InputFormat::Conllu => conllu::entries(lines),
+        InputFormat::Conllu | InputFormat::Up => match lines.with_first() {
+            (first, lines) if format == InputFormat::Up || first.as_ref().is_some_and(up::starts) => {
+                up::entries(lines, options.intake)
+            }
+            (_, lines) => conllu::entries(lines, options.intake),
+        },
         InputFormat::Props => props::entries(lines),
         InputFormat::GoldConll => gold_conll::entries(lines),
-    })
+    };
+    Ok(Records { notes, ..Records::new(entries, options.intake) })
 }
 
 /// Makes a side of text that came without tokens.

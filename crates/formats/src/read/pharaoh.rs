@@ -8,7 +8,7 @@ use super::{
     giza,
     text::{Line, Lines},
 };
-use crate::{Error, Place};
+use crate::{Error, Intake, Place};
 
 /// One pair's word links, each list sorted and without repeats.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -54,8 +54,8 @@ impl Iterator for LinkFile {
 
 /// Reads Pharaoh lines, where an empty one is a pair without links, or a GIZA++ A3 file, which starts with `#`.
 /// `-` is standard input.
-pub fn read_link_file(path: &Path) -> Result<LinkFile, Error> {
-    let (first, lines) = Lines::open(path)?.with_first();
+pub fn read_link_file(path: &Path, intake: &Intake) -> Result<LinkFile, Error> {
+    let (first, lines) = Lines::open(path, intake)?.with_first();
     if first.is_some_and(|line| line.text.starts_with('#')) {
         return Ok(LinkFile(Box::new(giza::pairs(lines))));
     }

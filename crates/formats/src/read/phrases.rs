@@ -30,6 +30,11 @@ impl TreeBuilder {
         self.open.pop().map(|innermost| self.phrases[innermost].tokens.end = self.tags.len()).is_some()
     }
 
+    /// How many phrases are open.
+    pub fn depth(&self) -> usize {
+        self.open.len()
+    }
+
     /// The first token of the innermost phrase that is still open.
     pub fn unclosed(&self) -> Option<usize> {
         self.open.last().map(|&innermost| self.phrases[innermost].tokens.start)

@@ -2,15 +2,18 @@
 
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, Read},
-    iter,
+    io::{self, BufRead, BufReader, Read, Seek},
+    iter, mem,
     path::Path,
 };
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
-use crate::{Error, Place, is_gzip};
+use crate::{Encoding, Error, Intake, Place, is_gzip};
+
+/// How many blank lines are held in the search for a file's first text.
+const LOOK_AHEAD: usize = 100_000;
 
 /// A line without its line end.
 #[derive(Clone)]
@@ -25,34 +28,71 @@ impl Line {
     }
 }
 
-/// The lines of UTF-8 text, or of UTF-16 with a byte-order mark. A failed read ends them.
+/// The lines of a text. One that is too long is an error in its place; any other error ends them.
 pub(super) struct Lines {
-    bytes: Option<Box<dyn BufRead + Send>>,
-    place: Place,
+    /// UTF-8, as yet unchecked.
+    pub bytes: Box<dyn BufRead + Send>,
+    pub place: Place,
+    /// Its encoding is set only if this file is in it.
+    pub intake: Intake,
+    line_end: u8,
+    /// Whether the rest of a line that was too long is still to be passed.
+    in_long_line: bool,
 }
 
 impl Lines {
-    pub fn open(path: &Path) -> Result<Self, Error> {
-        Ok(if is_stdin(path) { Self::new(path, io::stdin()) } else { Self::new(path, open_file(path)?) })
+    pub fn open(path: &Path, intake: &Intake) -> Result<Self, Error> {
+        let failed = |cause| io_error(path, cause);
+        let as_utf8 = Intake { encoding: None, ..*intake };
+        let file = (!is_stdin(path)).then(|| open_file(path)).transpose()?;
+        let stream =
+            |file: Option<File>| file.map_or::<Box<dyn Read + Send>, _>(Box::new(io::stdin()), |it| Box::new(it));
+        let mut file = match file {
+            Some(file) if path.is_file() => file,
+            pipe if intake.encoding.is_none() => return Ok(Self::new(path, stream(pipe), as_utf8)),
+            // Only its end shows whether a pipe holds UTF-8.
+            pipe => tempfile::tempfile()
+                .and_then(|mut copy| io::copy(&mut stream(pipe), &mut copy).map(|_| copy))
+                .map_err(failed)?,
+        };
+        let mut from_start = |intake| {
+            file.rewind()
+                .and_then(|()| file.try_clone())
+                .map(|file| Self::new(path, Box::new(file), intake))
+                .map_err(failed)
+        };
+        let foreign = intake.encoding.is_some() && !from_start(as_utf8)?.ends_as_utf8();
+        from_start(if foreign { *intake } else { as_utf8 })
     }
 
-    pub fn new(path: &Path, bytes: impl Read + Send + 'static) -> Self {
-        let bytes: Box<dyn Read + Send> =
-            if is_gzip(path) { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
+    fn new(path: &Path, bytes: Box<dyn Read + Send>, intake: Intake) -> Self {
+        let bytes = if is_gzip(path) { Box::new(MultiGzDecoder::new(bytes)) } else { bytes };
         // UTF-8 passes through unchecked, so that a bad byte is reported with its line and not replaced.
-        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        Self { bytes: Some(Box::new(BufReader::new(decoded))), place: Place { file: name(path).into(), line: 0 } }
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(intake.encoding.map(|it| it.0)).bom_override(true).utf8_passthru(true).strip_bom(true);
+        let (bytes, place) =
+            (Box::new(BufReader::new(decoder.build(bytes))), Place { file: name(path).into(), line: 0 });
+        Self { bytes, place, intake, line_end: b'\n', in_long_line: false }
     }
 
-    /// What is left, as UTF-8, for a format whose lines mean nothing.
-    pub fn into_bytes(self) -> (Box<dyn BufRead + Send>, Place) {
-        (self.bytes.unwrap_or_else(|| Box::new(io::empty())), self.place)
+    fn ends_as_utf8(mut self) -> bool {
+        let mut checked = Vec::new();
+        while self.bytes.by_ref().take(1 << 16).read_to_end(&mut checked).is_ok_and(|count| count > 0) {
+            match std::str::from_utf8(&checked) {
+                _ if checked.contains(&0) => return false,
+                Ok(_) => checked.clear(),
+                Err(error) if error.error_len().is_some() => return false,
+                Err(cut) => drop(checked.drain(..cut.valid_up_to())),
+            }
+        }
+        checked.is_empty()
     }
 
     /// The first readable line that is not blank, which shows the file's layout, and then all the lines.
     pub fn with_first(mut self) -> (Option<Line>, impl Iterator<Item = Result<Line, Error>> + Send) {
         let (mut first, mut seen) = (None, Vec::new());
         while first.is_none()
+            && seen.len() < LOOK_AHEAD
             && let Some(line) = self.next()
         {
             first = line.as_ref().ok().filter(|line| !line.is_blank()).cloned();
@@ -63,8 +103,65 @@ impl Lines {
 
     /// See [`blocks`].
     pub fn blocks(self) -> impl Iterator<Item = Result<Vec<Line>, Error>> + Send {
-        blocks(self)
+        let intake = self.intake;
+        blocks(self, intake)
     }
+
+    /// The next line's bytes with their line end, or as many as show that they are too many.
+    fn raw_line(&mut self) -> io::Result<Vec<u8>> {
+        if mem::take(&mut self.in_long_line) {
+            self.bytes.skip_until(self.line_end)?;
+        }
+        let (mut bytes, most) = (Vec::new(), self.intake.max_line_bytes.saturating_add(2));
+        self.bytes.by_ref().take(most as u64).read_until(self.line_end, &mut bytes)?;
+        let ended = bytes.last() == Some(&self.line_end);
+        // A CR ends lines only in a file that has no LF, as old Macs save it. Elsewhere it would shift a corpus.
+        if self.place.line == 0 && !ended && self.line_end == b'\n' && bytes.contains(&b'\r') {
+            let rest = mem::replace(&mut self.bytes, Box::new(io::empty()));
+            (self.bytes, self.line_end) = (Box::new(io::Cursor::new(bytes).chain(rest)), b'\r');
+            return self.raw_line();
+        }
+        self.in_long_line = !ended && bytes.len() == most;
+        Ok(bytes)
+    }
+
+    fn line(&mut self) -> Result<Option<Line>, Error> {
+        let mut bytes = self.raw_line().map_err(|cause| Error::Io { file: self.place.file.to_string(), cause })?;
+        if bytes.is_empty() {
+            return Ok(None);
+        }
+        self.place.line += 1;
+        bytes.pop_if(|last| *last == b'\n');
+        while bytes.pop_if(|last| *last == b'\r').is_some() {}
+        if self.in_long_line || bytes.len() > self.intake.max_line_bytes {
+            let error = if bytes.contains(&0) { Place::refusal } else { Place::malformed };
+            return Err(error(&self.place, self.intake.too_long("line")));
+        }
+        // Files that were joined end to end have a mark at the start of each.
+        let text = as_text(&bytes, self.intake.encoding, &self.place)?.trim_start_matches('\u{feff}');
+        Ok(Some(Line { text: text.into(), place: self.place.clone() }))
+    }
+}
+
+impl Iterator for Lines {
+    type Item = Result<Line, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let line = self.line().transpose();
+        if line.as_ref().is_none_or(|line| line.as_ref().is_err_and(|error| !error.is_local())) {
+            self.bytes = Box::new(io::empty());
+        }
+        line
+    }
+}
+
+/// Checks bytes that were decoded from `encoding`, or were taken for UTF-8.
+pub(super) fn as_text<'a>(bytes: &'a [u8], encoding: Option<Encoding>, place: &Place) -> Result<&'a str, Error> {
+    // No text holds NUL, but UTF-16 without its mark and binary files do.
+    let sound =
+        |text: &&str| !(text.contains('\0') || encoding.is_some() && text.contains(char::REPLACEMENT_CHARACTER));
+    let expected = encoding.map_or("UTF-8", |encoding| encoding.0.name());
+    std::str::from_utf8(bytes).ok().filter(sound).ok_or_else(|| Error::Encoding { place: place.clone(), expected })
 }
 
 /// Lines, some of which may have been read ahead.
@@ -73,38 +170,29 @@ pub(super) type LineStream = Box<dyn Iterator<Item = Result<Line, Error>> + Send
 /// The runs of lines between blank lines; none is empty. An unreadable line spoils its own block alone.
 pub(super) fn blocks(
     mut lines: impl Iterator<Item = Result<Line, Error>>,
+    intake: Intake,
 ) -> impl Iterator<Item = Result<Vec<Line>, Error>> {
     let blank = |line: &Result<Line, Error>| line.as_ref().is_ok_and(Line::is_blank);
     iter::from_fn(move || {
-        let block: Vec<_> = lines.by_ref().skip_while(blank).take_while(|line| !blank(line)).collect();
-        (!block.is_empty()).then(|| block.into_iter().collect())
-    })
-}
-
-impl Iterator for Lines {
-    type Item = Result<Line, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let mut bytes = match self.bytes.as_mut()?.split(b'\n').next() {
-            Some(Ok(bytes)) => bytes,
-            end => {
-                self.bytes = None;
-                return end?.err().map(|cause| Err(Error::Io { file: self.place.file.to_string(), cause }));
+        let mut run = lines.by_ref().skip_while(blank).take_while(|line| !blank(line));
+        let (mut block, mut bytes) = (Vec::<Line>::new(), 0);
+        let fault = run.find_map(|line| {
+            let line = match line {
+                Ok(line) => line,
+                Err(error) => return Some(error),
+            };
+            bytes += line.text.len();
+            block.push(line);
+            (bytes > intake.max_line_bytes).then(|| block[0].place.refusal(intake.too_long("sentence")))
+        });
+        match fault {
+            Some(fault) if fault.is_local() => {
+                Some(Err(run.filter_map(Result::err).find(|it| !it.is_local()).unwrap_or(fault)))
             }
-        };
-        self.place.line += 1;
-        bytes.pop_if(|last| *last == b'\r');
-        let place = self.place.clone();
-        if place.line == 1 && bytes.contains(&b'\r') && self.bytes.as_mut()?.fill_buf().is_ok_and(<[u8]>::is_empty) {
-            let problem = "its lines end in CR alone, as on old Macs; save it with LF or CRLF line ends";
-            return Some(Err(Error::Unusable { file: place.file.to_string(), problem }));
+            Some(fault) => Some(Err(fault)),
+            None => (!block.is_empty()).then_some(Ok(block)),
         }
-        Some(match String::from_utf8(bytes) {
-            // No text holds NUL, but UTF-16 without its mark and binary files do.
-            Ok(text) if !text.contains('\0') => Ok(Line { text, place }),
-            _ => Err(Error::Encoding(place)),
-        })
-    }
+    })
 }
 
 pub(super) fn open_file(path: &Path) -> Result<File, Error> {
@@ -120,6 +208,11 @@ pub(super) fn io_error(path: &Path, cause: io::Error) -> Error {
 
 pub(super) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
+}
+
+/// Whether the file can be read twice.
+pub(super) fn is_regular(path: &Path) -> bool {
+    !is_stdin(path) && path.is_file()
 }
 
 /// What messages call the file.

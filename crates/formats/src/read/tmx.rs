@@ -4,12 +4,15 @@ use std::io::{self, BufRead, Read};
 
 use quick_xml::{
     Reader,
-    escape::resolve_xml_entity,
     events::{BytesStart, Event},
 };
 
-use super::{Entries, Entry, NewSide, text::Lines};
-use crate::{Error, Place};
+use super::{
+    Entries, Entry, NewSide,
+    entities::Entities,
+    text::{Lines, as_text},
+};
+use crate::{Error, Intake, Place, language};
 
 /// These hold the original file's formatting codes, and no text.
 const CODES: [&[u8]; 5] = [b"bpt", b"ept", b"it", b"ph", b"ut"];
@@ -18,6 +21,8 @@ const CODES: [&[u8]; 5] = [b"bpt", b"ept", b"it", b"ph", b"ut"];
 struct Counted {
     bytes: Box<dyn BufRead + Send>,
     place: Place,
+    /// How many more may be read for the present unit.
+    allowance: usize,
 }
 
 impl Read for Counted {
@@ -30,12 +35,13 @@ impl Read for Counted {
 
 impl BufRead for Counted {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        self.bytes.fill_buf()
+        if self.allowance == 0 { Err(io::ErrorKind::FileTooLarge.into()) } else { self.bytes.fill_buf() }
     }
 
     fn consume(&mut self, count: usize) {
         let taken = self.bytes.fill_buf().unwrap_or_default().iter().take(count);
         self.place.line += taken.filter(|&&byte| byte == b'\n').count() as u64;
+        self.allowance = self.allowance.saturating_sub(count);
         self.bytes.consume(count);
     }
 }
@@ -46,6 +52,10 @@ struct Units {
     /// The source's language and the target's: those asked for, then the header's, then as they come.
     langs: Vec<String>,
     asked: bool,
+    /// Whether some unit has had the source's language, and the target's; nothing before the first unit.
+    seen: Option<[bool; 2]>,
+    entities: Entities,
+    intake: Intake,
     /// The names of the elements that are open.
     open: Vec<Vec<u8>>,
     seen_root: bool,
@@ -57,14 +67,18 @@ struct Unit {
     id: String,
     /// Each language's tag and text.
     variants: Vec<(String, String)>,
+    /// How many of the file's own entities it has used.
+    expanded: usize,
+    fault: Option<String>,
 }
 
 pub(super) fn entries(lines: Lines, side: NewSide, langs: &[String]) -> Entries {
-    let (bytes, place) = lines.into_bytes();
-    let mut reader = Reader::from_reader(Counted { bytes, place: Place { line: 1, ..place } });
+    let Lines { bytes, place, intake, .. } = lines;
+    let mut reader = Reader::from_reader(Counted { bytes, place: Place { line: 1, ..place }, allowance: 0 });
     reader.config_mut().expand_empty_elements = true;
     let (langs, asked) = (langs.to_vec(), langs.len() > 1);
-    Box::new(Units { reader, side, langs, asked, open: Vec::new(), seen_root: false, ended: false })
+    let (entities, open) = (Entities::default(), Vec::new());
+    Box::new(Units { reader, side, langs, asked, seen: None, entities, intake, open, seen_root: false, ended: false })
 }
 
 impl Iterator for Units {
@@ -80,51 +94,65 @@ impl Iterator for Units {
 impl Units {
     /// Nothing can be read past a fault in the XML, so it is one of the whole file.
     fn broken(&self, problem: impl ToString) -> Error {
-        Error::Broken { place: self.reader.get_ref().place.clone(), problem: problem.to_string() }
+        let Counted { place, allowance, .. } = self.reader.get_ref();
+        place.refusal(match allowance {
+            0 => self.intake.too_long("unit"),
+            _ => format!("this is not whole, well-formed TMX: {}; export the file again", problem.to_string()),
+        })
     }
 
     fn unit(&mut self) -> Result<Option<Unit>, Error> {
         let (mut buffer, mut unit) = (Vec::new(), None::<Unit>);
         loop {
             buffer.clear();
-            let event = self.reader.read_event_into(&mut buffer).map_err(|error| self.broken(error))?;
-            let place = &self.reader.get_ref().place;
-            if std::str::from_utf8(&event).is_err() || event.contains(&0) {
-                return Err(Error::Encoding(place.clone()));
+            if unit.is_none() {
+                self.reader.get_mut().allowance = self.intake.max_line_bytes;
             }
-            let text = match event {
-                Event::Start(start) => {
-                    self.start(&start, &mut unit)?;
-                    continue;
-                }
+            let event = self.reader.read_event_into(&mut buffer).map_err(|error| self.broken(error))?;
+            let text = as_text(&event, self.intake.encoding, &self.reader.get_ref().place)?;
+            match &event {
+                Event::Start(start) => self.start(start, &mut unit)?,
+                Event::DocType(_) => self.entities = Entities::declared(text),
                 Event::End(_) if self.open.pop().is_some_and(|name| name == b"tu") && unit.is_some() => {
                     return Ok(unit);
                 }
-                Event::Eof if self.seen_root && self.open.is_empty() => return Ok(None),
+                Event::Eof if self.seen_root && self.open.is_empty() => return self.check_languages().map(|()| None),
                 Event::Eof => return Err(self.broken("the file ends before `</tmx>`")),
-                Event::Text(text) => String::from_utf8_lossy(&text).replace("\r\n", "\n"),
-                Event::CData(text) => String::from_utf8_lossy(&text).replace("\r\n", "\n"),
-                Event::GeneralRef(reference) => {
-                    let (name, number) = (String::from_utf8_lossy(&reference), reference.resolve_char_ref());
-                    let known = number.ok().flatten().map(String::from).or(resolve_xml_entity(&name).map(String::from));
-                    known.ok_or_else(|| self.broken(format!("&{name}; is none of XML's own entities")))?
-                }
-                _ => continue,
-            };
-            let inside = |names: &[&[u8]]| self.open.iter().any(|name| names.contains(&&name[..]));
-            if let Some((_, segment)) = unit.as_mut().and_then(|unit| unit.variants.last_mut())
-                && inside(&[b"seg"])
-                && !inside(&CODES)
-            {
-                segment.push_str(&text);
+                Event::Text(_) | Event::CData(_) => self.add_text(text, false, &mut unit),
+                Event::GeneralRef(_) => self.add_text(text, true, &mut unit),
+                _ => {}
             }
         }
     }
 
+    /// Adds text, or the entity of that name, to the segment that is open.
+    fn add_text(&self, text: &str, is_entity: bool, unit: &mut Option<Unit>) {
+        let inside = |names: &[&[u8]]| self.open.iter().any(|name| names.contains(&&name[..]));
+        let Some(Unit { variants, expanded, fault: fault @ None, .. }) = unit else { return };
+        match variants.last_mut().filter(|_| inside(&[b"seg"]) && !inside(&CODES)) {
+            Some((_, segment)) if is_entity => {
+                *fault = self.entities.expand(text, segment, expanded, &self.intake).err()
+            }
+            Some((_, segment)) => segment.push_str(&text.replace("\r\n", "\n")),
+            None => {}
+        }
+    }
+
+    /// Refuses a file in which no unit has one of the languages asked for.
+    fn check_languages(&self) -> Result<(), Error> {
+        let missing = self.seen.iter().flatten().zip(&self.langs).find(|(seen, _)| self.asked && !**seen);
+        let problem =
+            missing.map(|(_, lang)| format!("no unit is in {lang}; name two languages of the file with --langs"));
+        problem.map_or(Ok(()), |problem| Err(self.reader.get_ref().place.refusal(problem)))
+    }
+
     fn start(&mut self, start: &BytesStart<'_>, unit: &mut Option<Unit>) -> Result<(), Error> {
         let attribute = |name: &[u8]| {
-            let mut attributes = start.attributes().flatten();
-            let found = attributes.find(|it| it.key.local_name().as_ref().eq_ignore_ascii_case(name))?;
+            let found = start
+                .attributes()
+                .with_checks(false)
+                .map_while(Result::ok)
+                .find(|it| it.key.local_name().as_ref().eq_ignore_ascii_case(name))?;
             quick_xml::escape::unescape(&String::from_utf8_lossy(&found.value)).ok().map(String::from)
         };
         let name = start.local_name().as_ref().to_ascii_lowercase();
@@ -137,18 +165,27 @@ impl Units {
             (b"tu", Some(_)) => return Err(self.broken("a `<tu>` stands inside another")),
             (b"tu", unit) => {
                 let (place, id) = (self.reader.get_ref().place.clone(), attribute(b"tuid").unwrap_or_default());
-                *unit = Some(Unit { place, id, variants: Vec::new() });
+                *unit = Some(Unit { place, id, variants: Vec::new(), expanded: 0, fault: None });
             }
             (b"tuv", Some(unit)) => unit.variants.push((attribute(b"lang").unwrap_or_default(), String::new())),
             _ => {}
         }
         self.open.push(name);
+        let limit = self.intake.max_xml_depth;
+        if self.open.len() > limit {
+            let problem = format!("elements are nested deeper than the limit of {limit} (--max-xml-depth)");
+            return Err(self.reader.get_ref().place.refusal(problem));
+        }
         Ok(())
     }
 
-    fn entry(&mut self, Unit { place, id, mut variants }: Unit) -> Result<Entry, Error> {
+    fn entry(&mut self, Unit { place, id, mut variants, fault, .. }: Unit) -> Result<Entry, Error> {
+        let malformed = |problem: &str| Err(place.malformed(problem).of_record(&id));
+        if let Some(fault) = fault {
+            return malformed(&fault);
+        }
         if variants.iter().any(|(lang, _)| lang.is_empty()) {
-            return Err(place.malformed("a `<tuv>` of this unit has no language; give it `xml:lang`"));
+            return malformed("a `<tuv>` of this unit has no language; give it `xml:lang`");
         }
         let tags = Vec::from_iter(variants.iter().map(|(lang, _)| lang.as_str())).join(", ");
         let mut sides = Vec::new();
@@ -157,25 +194,20 @@ impl Units {
                 self.langs.extend(variants.first().map(|(lang, _)| lang.clone()));
             }
             let wanted = self.langs.get(nth).map_or("", String::as_str);
-            let find = |same: &dyn Fn(&str) -> bool| variants.iter().position(|(lang, _)| same(lang));
-            let found = find(&|lang| lang.eq_ignore_ascii_case(wanted)).or(find(&|lang| base(lang) == base(wanted)));
+            let found = language::find(variants.iter().map(|(lang, _)| lang.as_str()), wanted);
+            self.seen.get_or_insert_default()[nth] |= found.is_some();
             let (lang, text) = found.map_or((wanted.into(), String::new()), |at| variants.remove(at));
             let mut side = (self.side)(&text);
-            side.lang = Some(base(&lang)).filter(|lang| !lang.is_empty());
+            side.lang = Some(language::base(&lang)).filter(|lang| !lang.is_empty());
             sides.push((side, found.is_some()));
         }
         // A unit may lack a translation. But one with none of the languages, or more than two, needs them named.
         if !variants.is_empty() && (!self.asked || sides.iter().all(|(_, found)| !found)) {
-            return Err(place.malformed(format!("this unit is in {tags}; name two languages of the file with --langs")));
+            return malformed(&format!("this unit is in {tags}; name two languages of the file with --langs"));
         }
         let (target, source) = (sides.pop().map(|(side, _)| side), sides.pop().unwrap_or_default().0);
         let mut entry = Entry::new(&place, source, target);
         entry.record.id = id;
         Ok(entry)
     }
-}
-
-/// `zh` for `ZH-CN`.
-fn base(tag: &str) -> String {
-    tag.split(['-', '_']).next().unwrap_or_default().to_lowercase()
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use birole_record::{Phrase, TokenRange, Tree};
+use birole_record::{Phrase, Side, TokenRange, Tree};
 use serde::Deserialize;
 
 /// A token that is its own ancestor, if there is one. Every head is a token.
@@ -17,6 +17,36 @@ pub(super) fn cycle(heads: &[Option<usize>]) -> Option<usize> {
         }
         (walks[at] == Some(start)).then_some(at)
     })
+}
+
+/// The most phrases or heads above any word, in any of the side's trees.
+pub(super) fn depth(side: &Side) -> usize {
+    let own: Vec<Option<usize>> = side.tokens.iter().map(|token| token.head).collect();
+    let depths = side.trees.iter().map(|tree| match tree {
+        Tree::Dependencies { heads, .. } => longest_chain(heads),
+        Tree::Phrases { phrases, .. } => {
+            let mut ends = Vec::new();
+            let depths = phrases.iter().map(|Phrase { tokens, .. }| {
+                while ends.pop_if(|end| *end <= tokens.start).is_some() {}
+                ends.push(tokens.end);
+                ends.len()
+            });
+            depths.max().unwrap_or(0)
+        }
+    });
+    depths.fold(longest_chain(&own), usize::max)
+}
+
+/// `heads` form no cycle.
+fn longest_chain(heads: &[Option<usize>]) -> usize {
+    let mut above: Vec<Option<usize>> = heads.iter().map(|head| head.is_none().then_some(0)).collect();
+    for start in 0..heads.len() {
+        let unknown = std::iter::successors(Some(start), |&at| heads[at]).take_while(|&at| above[at].is_none());
+        for at in Vec::from_iter(unknown).into_iter().rev() {
+            above[at] = heads[at].and_then(|head| above[head]).map(|depth| depth + 1);
+        }
+    }
+    above.into_iter().flatten().max().unwrap_or(0)
 }
 
 /// A tree in a JSON record. Its messages start with the path of the field at fault.

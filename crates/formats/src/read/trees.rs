@@ -10,7 +10,7 @@ use super::{
     conllu,
     text::{self, Line, Lines},
 };
-use crate::{Error, Place};
+use crate::{Error, Intake, Place};
 
 /// One sentence of a tree file.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,15 +49,16 @@ impl Iterator for TreeFile {
 }
 
 /// Reads bracketed trees, Berkeley or BLLIP k-best lists, or CoNLL-U. `-` is standard input.
-pub fn read_trees(path: &Path) -> Result<TreeFile, Error> {
-    let (first, lines) = Lines::open(path)?.with_first();
+pub fn read_trees(path: &Path, intake: &Intake) -> Result<TreeFile, Error> {
+    let (first, lines) = Lines::open(path, intake)?.with_first();
+    let intake = *intake;
     let first = first.map(|line| line.text).unwrap_or_default();
     Ok(TreeFile(if first.starts_with('#') || first.split('\t').count() == 10 && first.starts_with('1') {
-        Box::new(conllu::entries(lines).map(|entry| entry.map(dependencies)))
+        Box::new(conllu::entries(lines, intake).map(|entry| entry.map(dependencies)))
     } else if bllip_count(&first).is_some() {
-        Box::new(text::blocks(lines).map(|block| bllip(&block?)))
+        Box::new(text::blocks(lines, intake).map(move |block| bllip(&block?, &intake)))
     } else {
-        Box::new(Bracketed::new(Box::new(lines)))
+        Box::new(Bracketed::new(Box::new(lines), intake))
     }))
 }
 
@@ -72,7 +73,7 @@ fn bllip_count(line: &str) -> Option<usize> {
     count.parse().ok().filter(|_| !id.trim_start().starts_with('('))
 }
 
-fn bllip(block: &[Line]) -> Result<Parses, Error> {
+fn bllip(block: &[Line], intake: &Intake) -> Result<Parses, Error> {
     let (header, entries) = (&block[0], block[1..].chunks(2));
     if bllip_count(&header.text) != Some(entries.len()) {
         return Err(header.place.malformed(format!(
@@ -84,7 +85,7 @@ fn bllip(block: &[Line]) -> Result<Parses, Error> {
     for entry in entries {
         parses = match entry {
             [score, tree] if bracketed::are_scores(&score.text) => {
-                parses.followed_by(bracketed::parse(&tree.text, &tree.place)?)?
+                parses.followed_by(bracketed::parse(&tree.text, &tree.place, intake)?)?
             }
             _ => return Err(entry[0].place.malformed("a BLLIP entry is a score's line and a tree's; give both")),
         };

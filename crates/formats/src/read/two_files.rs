@@ -24,8 +24,14 @@ impl Iterator for TwoFiles {
             (None, None) => None,
             (Some(source), Some(target)) => {
                 self.paired += 1;
-                Some(source.and_then(|source| pair(source, target?)))
+                Some(match (source, target) {
+                    (Ok(source), Ok(target)) => pair(source, target),
+                    (_, Err(error)) if !error.is_local() => Err(error),
+                    (Err(error), _) => Err(error),
+                    (Ok(source), Err(error)) => Err(error.of_record(&source.record.id)),
+                })
             }
+            (Some(Err(error)), None) | (None, Some(Err(error))) if !error.is_local() => Some(Err(error)),
             (source, target) => {
                 let rests = [source.into_iter().chain(&mut self.source), target.into_iter().chain(&mut self.target)];
                 let counts = rests.map(|rest| self.paired + rest.count() as u64);

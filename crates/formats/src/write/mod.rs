@@ -1,13 +1,21 @@
 //! Records as output, each written whole when it comes.
 
+mod allennlp;
+mod beside;
+pub(crate) mod csv;
+pub(crate) mod gold_conll;
 mod grid;
+mod html;
+mod losses;
 mod props;
 mod table;
+pub(crate) mod up;
 
 use std::io::{self, Write};
 
 use birole_record::{Record, Side};
 
+pub use self::losses::losses;
 use crate::{OutputFormat, stand_off::StandOff};
 
 /// One side of a pair.
@@ -34,7 +42,7 @@ impl<W: Write> Writer<W> {
         Self { out, format, side: None, width: 100 }
     }
 
-    /// Keeps props to one language. Without it a pair is two sentences, the source first.
+    /// Keeps a format of single sentences, or lines, to one language. Without it a pair is two sentences, the source first.
     pub fn side(self, side: Which) -> Self {
         Self { side: Some(side), ..self }
     }
@@ -44,18 +52,46 @@ impl<W: Write> Writer<W> {
         Self { width, ..self }
     }
 
+    /// Writes what a file has before its first record.
+    pub fn begin(&mut self) -> io::Result<()> {
+        let text = match self.format {
+            OutputFormat::Csv => csv::header(),
+            OutputFormat::Html => html::HEAD.into(),
+            OutputFormat::Up => format!("# global.columns = {}\n", up::COLUMNS),
+            _ => String::new(),
+        };
+        self.out.write_all(text.as_bytes())
+    }
+
     /// Writes one record. An empty one keeps its place: it is `-` in props and an empty line in Pharaoh form.
     ///
-    /// Frames that props cannot hold, such as those with crossing arguments, fail with [`io::ErrorKind::InvalidData`].
+    /// Frames that columns cannot hold, such as those with crossing arguments, fail with [`io::ErrorKind::InvalidData`].
     pub fn write(&mut self, record: &Record) -> io::Result<()> {
+        let absent = Side::default();
+        let sides = match self.side {
+            None => Vec::from_iter(record.sides()),
+            Some(Which::Source) => vec![&record.source],
+            Some(Which::Target) => vec![record.target.as_ref().unwrap_or(&absent)],
+        };
+        let each = |render: &dyn Fn(usize, &Side) -> Result<String, &'static str>| {
+            let text: Result<String, _> = sides.iter().enumerate().map(|(nth, side)| render(nth, side)).collect();
+            text.map_err(|problem| io::Error::new(io::ErrorKind::InvalidData, format!("{problem}; write it as jsonl")))
+        };
+        let suffix = |nth: usize| if sides.len() > 1 { ["-source", "-target"][nth] } else { "" };
         let text = match self.format {
             OutputFormat::Jsonl => serde_json::to_string(record)? + "\n",
             OutputFormat::StandOff => serde_json::to_string(&StandOff::from(record))? + "\n",
-            OutputFormat::Props => self.props(record).map_err(|problem| {
-                let message = format!("record {} cannot be written as props: {problem}; write it as jsonl", record.id);
-                io::Error::new(io::ErrorKind::InvalidData, message)
-            })?,
+            OutputFormat::Csv => return self.out.write_all(&csv::render(record)?),
+            OutputFormat::Props => each(&|_, side| props::render(side))?,
+            OutputFormat::GoldConll => each(&|nth, side| gold_conll::render(&record.id, nth, side))?,
+            OutputFormat::Up => each(&|nth, side| up::render(&(record.id.clone() + suffix(nth)), side))?,
+            OutputFormat::AllenNlp => each(&|_, side| allennlp::render(side))?,
+            OutputFormat::Html => html::render(record)?,
             OutputFormat::Table => table::render(record, self.width),
+            OutputFormat::Lines => {
+                Vec::from_iter(sides.iter().map(|side| one_line(&side.text).replace("|||", "| | |"))).join(" ||| ")
+                    + "\n"
+            }
             OutputFormat::Pharaoh => {
                 let links: Vec<String> = record.word_links.iter().flatten().map(|(i, j)| format!("{i}-{j}")).collect();
                 links.join(" ") + "\n"
@@ -73,12 +109,8 @@ impl<W: Write> Writer<W> {
     pub fn into_inner(self) -> W {
         self.out
     }
+}
 
-    fn props(&self, record: &Record) -> Result<String, &'static str> {
-        match self.side {
-            None => record.sides().map(props::render).collect(),
-            Some(Which::Source) => props::render(&record.source),
-            Some(Which::Target) => props::render(record.target.as_ref().unwrap_or(&Side::default())),
-        }
-    }
+fn one_line(text: &str) -> String {
+    text.replace(['\n', '\r'], " ")
 }

@@ -5,7 +5,10 @@
 use birole_record::{Argument, Frame, Link, Record};
 use unicode_width::UnicodeWidthStr;
 
-use super::grid;
+use super::{
+    beside::{self, Beside},
+    grid,
+};
 
 /// Role, text, score and meaning.
 type Half = [String; 4];
@@ -21,6 +24,10 @@ pub(super) fn render(record: &Record, width: usize) -> String {
     let sides = record.sides().zip(["source", "target"]);
     let mut heading: Vec<[String; 2]> =
         sides.map(|(side, name)| [side.lang.as_deref().unwrap_or(name).into(), side.text.trim().into()]).collect();
+    for check in record.check.iter() {
+        heading.push(["score".into(), format!("{:.2}", check.score)]);
+        heading.extend(check.findings.iter().map(|finding| ["found".into(), finding.to_string()]));
+    }
     heading.extend(record.error.iter().map(|error| ["error".into(), error.clone()]));
     out += &grid::render(&heading, [false, true], width);
 
@@ -32,39 +39,14 @@ pub(super) fn render(record: &Record, width: usize) -> String {
 }
 
 fn frame_rows(record: &Record) -> Vec<Row> {
-    let targets = record.target.as_ref().map_or(&[][..], |target| &target.frames);
-    let pairs = record.pairs.as_deref().unwrap_or_default();
     let mut rows = Vec::new();
-    for (source, pair, target) in beside(&record.source.frames, targets, pairs, |pair| (pair.source, pair.target)) {
+    for Beside { frames: [source, target], arguments } in beside::frames(record) {
         rows.push(Row::default());
-        rows.push(row(source.map(predicate), pair.map(|_| "<======>".into()), target.map(predicate)));
-        let [sources, targets] = [source, target].map(|frame| frame.map_or(&[][..], |frame| &frame.arguments));
-        let links = pair.map_or(&[][..], |pair| &pair.links);
-        for (source, link, target) in beside(sources, targets, links, |link| (link.source, link.target)) {
+        rows.push(row(source.map(predicate), source.and(target).map(|_| "<======>".into()), target.map(predicate)));
+        for (source, link, target) in arguments {
             rows.push(row(source.map(argument), link.map(arrow), target.map(argument)));
         }
     }
-    rows
-}
-
-/// Each source in order, beside each target that it is joined to or else alone; then the targets that are left.
-fn beside<'a, T, J>(
-    sources: &'a [T],
-    targets: &'a [T],
-    joins: &'a [J],
-    ends: impl Fn(&J) -> (usize, usize),
-) -> Vec<(Option<&'a T>, Option<&'a J>, Option<&'a T>)> {
-    let mut rows = Vec::new();
-    for (at, source) in sources.iter().enumerate() {
-        let before = rows.len();
-        let own = joins.iter().filter(|join| ends(join).0 == at);
-        rows.extend(own.map(|join| (Some(source), Some(join), targets.get(ends(join).1))));
-        if rows.len() == before {
-            rows.push((Some(source), None, None));
-        }
-    }
-    let left = targets.iter().enumerate().filter(|(at, _)| joins.iter().all(|join| ends(join).1 != *at));
-    rows.extend(left.map(|(_, target)| (None, None, Some(target))));
     rows
 }
 

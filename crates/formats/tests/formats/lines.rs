@@ -1,4 +1,4 @@
-//! Line files, `|||` lines, TSV, word links, and the bytes under them all.
+//! Line files, `|||` lines, word links, and the bytes under them all.
 
 use birole_formats::{InputFormat, WordLinkSet, read_link_file};
 
@@ -23,15 +23,15 @@ fn utf_16_is_read_by_its_mark_and_refused_without() {
 }
 
 #[test]
-fn a_bad_byte_names_its_line_and_shifts_nothing() {
-    assert_refused("a.txt", b"\xef\xbb\xbfok\n\xc4\xe3\xba\xc3\n", 2, "iconv");
-    let folder = Folder::new();
-    let (source, target) = (folder.file("a", b"\xff\nb\n"), folder.file("b", "A\nB\n"));
-    let mut entries = read(&source, Some(&target), &ReadOptions::default()).unwrap();
-    assert_eq!(entries.total(), Some(2));
-    assert!(matches!(entries.next(), Some(Err(Error::Encoding(_)))));
-    let rest = all(entries);
-    assert_eq!((rest[0].id.as_str(), texts(&rest)), ("2", vec![vec!["b", "B"]]));
+fn a_named_encoding_applies_only_to_files_that_are_not_utf_8() {
+    assert_refused("a.txt", b"\xef\xbb\xbfok\n\xc4\xe3\xba\xc3\n", 2, "--encoding");
+    let (folder, mut options) = (Folder::new(), ReadOptions::default());
+    options.intake.encoding = Some("GB18030".parse().unwrap());
+    // The first line of this GBK file would pass for UTF-8.
+    let (source, target) = (folder.file("a", b"\xd2\xbb\r\n\xc4\xe3\xba\xc3\r\n"), folder.file("b", "Oné\n“Hi”\n"));
+    assert_eq!(texts(&all(read(&source, Some(&target), &options).unwrap())), [["一", "Oné"], ["你好", "“Hi”"]]);
+    assert!(outcomes("a.txt", b"ok\n\xc4\xff\n", &options)[0].starts_with(":2: not gb18030 text"));
+    assert_eq!(outcomes("a.txt", b"\xff\xfeH\0i\0", &options), ["Hi"]);
 }
 
 #[test]
@@ -81,34 +81,12 @@ fn another_format_is_not_taken_for_text_unless_asked() {
 }
 
 #[test]
-fn tsv_without_a_header_loses_no_row() {
-    assert_eq!(
-        texts(&records("a.tsv", "中文\tChinese\n\n\"no\tsi\n")),
-        [["中文", "Chinese"], ["", ""], ["\"no", "si"]]
-    );
-    let numbered = records("a.tsv", "70\t猫\tcat\n");
-    assert_eq!((numbered[0].id.as_str(), texts(&numbered)), ("70", vec![vec!["猫", "cat"]]));
-    assert_refused("a.tsv", "猫\tcat\t0.9\n", 1, "expected 2 tab-separated columns and found 3");
-    assert_refused("a.tsv", "猫\tcat\n狗 dog\n", 2, "found 1");
-}
-
-#[test]
-fn a_tsv_header_names_the_columns() {
-    let read = records("a.tsv", "zh-CN\tEnglish\n猫\tcat\n");
-    assert_eq!((read[0].id.as_str(), texts(&read)), ("1", vec![vec!["猫", "cat"]]));
-    assert_eq!(read[0].sides().map(|side| side.lang.as_deref()).collect::<Vec<_>>(), [Some("zh"), Some("en")]);
-
-    let read = records("a.tsv", "Target\tID\tSource\tnote\ncat\tx1\t猫\tpet\n");
-    assert_eq!((read[0].id.as_str(), texts(&read)), ("x1", vec![vec!["猫", "cat"]]));
-    assert_eq!(read[0].extra["note"], "pet");
-    assert_refused("a.tsv", "source\ttarget\terror\n", 1, "rename it");
-}
-
-#[test]
 fn word_links_are_sure_or_merely_possible() {
     let folder = Folder::new();
     let read = |text| {
-        read_link_file(&folder.file("a", text))?.map(|pair| pair.map(|pair| pair.links)).collect::<Result<Vec<_>, _>>()
+        read_link_file(&folder.file("a", text), &Intake::default())?
+            .map(|pair| pair.map(|pair| pair.links))
+            .collect::<Result<Vec<_>, _>>()
     };
     let links = read("2-1 0-0 0p0 3?4 1p2 2-1\r\n\n").unwrap();
     assert_eq!(links, [WordLinkSet { sure: vec![(0, 0), (2, 1)], possible: vec![(1, 2), (3, 4)] }, Default::default()]);
@@ -117,9 +95,7 @@ fn word_links_are_sure_or_merely_possible() {
 }
 
 #[test]
-fn lines_that_end_in_cr_alone_are_not_taken_for_one() {
-    for name in ["a.txt", "a.tsv", "a.jsonl", "a.conllu", "a.props"] {
-        let read = crate::Folder::new().read(name, "One.\rTwo.\r").and_then(Iterator::collect::<Result<Vec<_>, _>>);
-        assert!(read.unwrap_err().to_string().contains("CR alone"), "{name}");
-    }
+fn a_cr_alone_ends_lines_only_where_there_is_no_lf() {
+    assert_eq!(texts(&records("a.txt", "One.\rTwo.\r")), [["One."], ["Two."]]);
+    assert_eq!(texts(&records("a.txt", "One.\rTwo.\r\r\n\u{feff}Three.")), [["One.\rTwo."], ["Three."]]);
 }

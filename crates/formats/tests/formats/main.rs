@@ -3,17 +3,20 @@
 mod columns;
 mod companions;
 mod frame_files;
+mod limits;
 mod lines;
 mod records;
 mod round_trip;
+mod tables;
 mod tmx;
 mod toolkits;
 mod trees;
+mod up;
 mod writers;
 
 use std::{fs, path::PathBuf};
 
-use birole_formats::{Error, OutputFormat, ReadOptions, Records, Writer, read};
+use birole_formats::{Error, Intake, OutputFormat, ReadOptions, Records, Writer, read};
 use birole_record::{Record, Side};
 
 /// A temporary folder of inputs.
@@ -51,6 +54,18 @@ fn assert_refused(name: &str, bytes: impl AsRef<[u8]>, line: u64, words: &str) {
     assert!(message.contains(&format!("{name}:{line}: ")) && message.contains(words), "{message}");
 }
 
+/// Each record's texts, or its error.
+fn outcomes(name: &str, bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Vec<String> {
+    let folder = Folder::new();
+    let entries =
+        read(&folder.file(name, bytes), None, options).map_or_else(|error| vec![Err(error)], Iterator::collect);
+    let outcomes = entries.into_iter().map(|entry| match entry {
+        Ok(entry) => texts(&[entry.record]).concat().join(" | "),
+        Err(error) => error.to_string().rsplit_once(name).unwrap().1.into(),
+    });
+    outcomes.collect()
+}
+
 fn texts(records: &[Record]) -> Vec<Vec<&str>> {
     records.iter().map(|record| record.sides().map(|side| side.text.as_str()).collect()).collect()
 }
@@ -70,6 +85,7 @@ fn writer(format: OutputFormat) -> Writer<Vec<u8>> {
 }
 
 fn written(mut writer: Writer<Vec<u8>>, records: &[Record]) -> String {
+    writer.begin().unwrap();
     records.iter().for_each(|record| writer.write(record).unwrap());
     String::from_utf8(writer.into_inner()).unwrap()
 }

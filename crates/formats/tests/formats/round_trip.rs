@@ -84,10 +84,33 @@ proptest! {
     }
 
     #[test]
-    fn props_keep_every_range_and_role(given in vec(record(), 0..3)) {
-        let read = records("a.props", written(writer(OutputFormat::Props), &given));
-        let [read, given] = [&read, &given].map(|all| all.iter().flat_map(Record::sides).map(ranges).collect::<Vec<_>>());
-        prop_assert_eq!(read, given);
+    fn formats_of_single_sentences_keep_every_range_and_role(given in vec(record(), 0..3)) {
+        use OutputFormat::*;
+        for (name, format) in [("a.props", Props), ("a.gold_conll", GoldConll), ("a.conllup", Up), ("a.json", AllenNlp)] {
+            let read = records(name, written(writer(format), &given));
+            let [read, given] = [&read, &given].map(|all| Vec::from_iter(all.iter().flat_map(Record::sides)));
+            prop_assert_eq!(read.len(), given.len());
+            for (read, given) in read.into_iter().zip(given) {
+                prop_assert_eq!(ranges(read), ranges(given), "{}", name);
+                let words = |side: &Side| Vec::from_iter(side.tokens.iter().map(|it| it.text.clone()));
+                let rolesets = |side: &Side| Vec::from_iter(side.frames.iter().map(|it| it.roleset.clone()));
+                prop_assert!(format == Props || words(read) == words(given), "{}", name);
+                prop_assert!(matches!(format, Props | AllenNlp) || rolesets(read) == rolesets(given), "{}", name);
+            }
+        }
+    }
+
+    #[test]
+    fn csv_reads_back_as_the_same_rows(mut given in vec(record(), 0..3), start in "['=+@ \n,;\"-]{0,3}") {
+        given.push(Record::new("last", Side::raw(start + "x"), None));
+        for record in &mut given {
+            record.id = record.id.replace('\u{feff}', "?");
+            for pairs in record.pairs.iter_mut() {
+                pairs.dedup_by_key(|pair| (pair.source, pair.target));
+            }
+        }
+        let text = written(writer(OutputFormat::Csv), &given);
+        prop_assert_eq!(written(writer(OutputFormat::Csv), &records("a.csv", &text)), text);
     }
 
     #[test]
@@ -105,8 +128,9 @@ proptest! {
                 let at = at.index(bytes.len());
                 bytes.splice(at..=at, new.bytes());
             }
-            let entries = Folder::new().read(name, bytes).unwrap();
-            prop_assert_eq!(entries.total(), Some(entries.count() as u64));
+            if let Ok(entries) = Folder::new().read(name, bytes) {
+                prop_assert_eq!(entries.total(), Some(entries.count() as u64));
+            }
         }
     }
 }

@@ -33,7 +33,14 @@ fn of_three_languages_two_must_be_named() {
 }
 
 #[test]
-fn a_cut_off_file_or_a_declared_entity_is_refused() {
+fn a_cut_off_file_or_an_unknown_entity_is_refused() {
     assert_refused("a.tmx", tmx(&[&[("zh", "好")]]).replace("</body></tmx>", ""), 4, "ends before");
     assert_refused("a.tmx", tmx(&[&[("zh", "&own;")]]), 3, "&own;");
+}
+
+#[test]
+fn a_language_that_no_unit_has_is_refused() {
+    let options = ReadOptions { langs: vec!["zh".into(), "de".into()], ..Default::default() };
+    let read = crate::outcomes("a.tmx", tmx(&[&[("zh", "好"), ("en", "Good")]]), &options);
+    assert!(read[0].contains("no unit is in de"), "{read:?}");
 }

@@ -19,7 +19,7 @@ fn shown(tree: &Tree) -> String {
 }
 
 fn parses(file: &str) -> Vec<Result<Parses, Error>> {
-    read_trees(&Folder::new().file("a.trees", file)).unwrap().collect()
+    read_trees(&Folder::new().file("a.trees", file), &Intake::default()).unwrap().collect()
 }
 
 /// Each sentence as `line:words:number of trees`, or as the line of its error.

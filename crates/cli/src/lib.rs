@@ -1,0 +1,141 @@
+//! The `birole` command: it parses arguments, calls the library and prints. The Python package has it too.
+
+mod align;
+mod check;
+mod choices;
+mod combine;
+mod convert;
+mod eval;
+mod flags;
+mod intake;
+mod job;
+mod label;
+mod output;
+mod partial;
+mod project;
+mod stream;
+mod terminal;
+mod train;
+
+use std::{
+    ffi::OsString,
+    io::{self, Write},
+    num::NonZeroUsize,
+};
+
+pub use choices::options;
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// The system's allocator hands large matrices back to the kernel, and pays for each page again in the next batch.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Finds who did what to whom (PropBank semantic roles) in a sentence and its translation at once, and links the two.
+#[derive(Parser)]
+#[command(
+    name = "birole",
+    bin_name = "birole",
+    version,
+    after_help = "Examples:
+  birole label news.zh news.en -o news.jsonl
+  birole check news.zh news.en -o report.html
+  birole project english.gold_conll chinese.txt -o both.jsonl
+
+Exit status: 0 done; 1 failed, or some records carry an error; 2 wrong usage."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    intake: intake::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find predicates and their arguments, and link those of a sentence and its translation
+    Label(label::Args),
+    /// Score whether a translation keeps who did what to whom, and say what differs
+    Check(check::Args),
+    /// Carry one side's given labels over to its translation
+    Project(project::Args),
+    /// Combine several systems' outputs for the same sentences
+    Combine(combine::Args),
+    /// Link the words of sentences and their translations
+    Align(align::Args),
+    Eval(eval::Args),
+    /// Change a file's format, or join labels that have no text to their treebank
+    Convert(convert::Args),
+    /// Train a model on labelled corpora
+    Train(train::TrainArgs),
+    /// Tune a model's decoder on labelled pairs or sentences
+    Tune(train::TuneArgs),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "Examples:
+  birole completions bash > ~/.local/share/bash-completion/completions/birole
+  birole completions fish > ~/.config/fish/completions/birole.fish")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    /// Print the licences and credits of the built-in model and data
+    Licence,
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    if let Some(threads) = cli.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+    }
+    let intake = cli.intake.into();
+    match cli.command {
+        Command::Label(args) => label::run(args, intake),
+        Command::Check(args) => check::run(args, intake),
+        Command::Project(args) => project::run(args, intake),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "birole", &mut script);
+            Ok(io::stdout().write_all(&script)?)
+        }
+        Command::Combine(args) => combine::run(args, intake),
+        Command::Align(args) => align::run(args, intake),
+        Command::Eval(args) => eval::run(args, intake),
+        Command::Convert(args) => convert::run(args, intake),
+        Command::Train(args) => train::train(args, intake),
+        Command::Tune(args) => train::tune(args, intake),
+        Command::Licence => Ok(io::stdout().write_all(include_bytes!("../../../NOTICE.md"))?),
+    }
+}
+
+/// Runs the command, whose own name comes first among `args`, and gives its exit status.
+pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
+    match Cli::try_parse_from(args).map_err(Into::into).and_then(run) {
+        Ok(()) => 0,
+        // The reader of our output has all that it wants.
+        Err(error)
+            if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            0
+        }
+        Err(error) => match error.downcast::<clap::Error>() {
+            Ok(usage) => {
+                usage.print().ok();
+                if usage.use_stderr() { 2 } else { 0 }
+            }
+            Err(error) => {
+                terminal::say(format_args!("birole: {error:#}"));
+                1
+            }
+        },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_flags_are_consistent() {
+        Cli::command().debug_assert();
+    }
+}

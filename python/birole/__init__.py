@@ -1,0 +1,7 @@
+"""Finds who did what to whom (PropBank semantic roles) in a sentence and its translation at once, and links the two."""
+
+from . import spark
+from ._labeller import Labeller
+from ._record import Argument, Check, Excerpt, Finding, Frame, Link, Pair, Record, Side, Span, Token, render, to_rows
+
+__all__ = ["Argument", "Check", "Excerpt", "Finding", "Frame", "Labeller", "Link", "Pair", "Record", "Side", "Span", "Token", "render", "spark", "to_rows"]

@@ -1,0 +1,107 @@
+"""The model, and the jobs that it does."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
+from typing import Any, Literal
+
+from . import _native
+from ._items import Item, Sentence, to_json, to_json_or_error
+from ._record import Record, from_json
+
+Job = Literal["label", "check", "project"]
+Names = str | Sequence[str | int]
+Folder = str | os.PathLike[str]
+
+
+class Labeller:
+    """A loaded model. It takes a second or two to start, so make one and share it, between threads too.
+
+    The keywords are the flags of `birole label`, with its defaults. A wrong one raises `ValueError`, and a model or
+    encoder that cannot be had raises `OSError`. The encoder is loaded, or downloaded, when text first needs it.
+    """
+
+    def __init__(
+        self,
+        *,
+        langs: Names | None = None,
+        tokenized: bool = False,
+        predicates: Literal["verbs", "all"] | None = None,
+        keep_predicates: bool = False,
+        inference: Literal["separate", "joint-hard", "joint"] | None = None,
+        no_c2: bool = False,
+        no_c3: bool = False,
+        without: Names | None = None,
+        with_: Names | None = None,
+        views: Names | None = None,
+        trees: int | None = None,
+        keep_trees: bool = False,
+        merge: Literal["mean", "koomen", "zhuang", "zhuang-sparse"] | None = None,
+        link_model: Literal["extended", "paper"] | None = None,
+        aligner: Literal["encoder", "statistical"] | None = None,
+        symmetry: Literal["intersect", "grow-diag-final-and"] | None = None,
+        min_score: float | None = None,
+        candidates: bool = False,
+        max_chars: int | None = None,
+        model: Folder | None = None,
+        encoder: Folder | None = None,
+        precision: Literal["int8", "f32"] | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self._options: dict[str, Any] = {name: value for name, value in locals().items() if name != "self"}
+        if threads is not None and threads < 1:
+            raise ValueError(f"threads is {threads}; give 1 or more")
+        given = {name: value for name, value in self._options.items() if value is not None and value is not False}
+        flags = [_flag(name, value) for name, value in given.items() if name != "threads"]
+        self._engine = _native.Engine(flags, threads or 0)
+
+    def label(self, source: Sentence, target: Sentence | None = None) -> Record:
+        """Labels a sentence, with its translation if it has one. One that cannot be labelled raises `ValueError`."""
+        return self._one("label", source, target)
+
+    def check(self, source: Sentence, target: Sentence | None = None) -> Record:
+        """Labels the two sides apart, and gives the record a `check` of whether the translation keeps their roles."""
+        return self._one("check", source, target)
+
+    def project(self, labelled: Sentence, target: Sentence | None = None) -> Record:
+        """Carries the frames of a side, or of a record's source, over to its translation."""
+        if isinstance(labelled, str):
+            raise TypeError("raw text has no labels to carry over; give a Record, or a dict with `frames`")
+        return self._one("project", labelled, target)
+
+    def pipe(self, items: Iterable[Item], job: Job = "label") -> Iterator[Record]:
+        """Does a job on each item, lazily, in order and on all threads. One that cannot be done gets an `error`."""
+        if isinstance(items, str | bytes | Mapping):
+            raise TypeError("pipe takes many items; put a single one in a list")
+        return self._run(self._engine.stream(job), map(to_json_or_error, items))
+
+    def _one(self, job: Job, source: Sentence, target: Sentence | None) -> Record:
+        [record] = self._run(self._engine.stream(job), iter([to_json((source, target))]))
+        if record.error is not None:
+            raise ValueError(record.error)
+        return record
+
+    def _run(self, stream: _native.Stream, texts: Iterator[str]) -> Iterator[Record]:
+        number, size = 1, self._engine.batch_size()
+        # The statistical aligner's batch is work for all threads.
+        one_at_a_time = self._options["aligner"] == "statistical"
+        while batch := list(islice(texts, size)):
+            stream.push(batch, number)
+            number += len(batch)
+            yield from map(from_json, stream.pop(one_at_a_time or stream.is_full()) or [])
+        while done := stream.pop(True):
+            yield from map(from_json, done)
+
+    def __reduce__(self) -> tuple[Any, tuple[()]]:
+        """Only the options are pickled; the model is loaded again."""
+        return partial(type(self), **self._options), ()
+
+
+def _flag(name: str, value: object) -> str:
+    flag = "--" + name.strip("_").replace("_", "-")
+    if value is True:
+        return flag
+    if isinstance(value, os.PathLike):
+        value = os.fspath(value)
+    return f"{flag}={','.join(map(str, value)) if isinstance(value, list | tuple | set) else value}"

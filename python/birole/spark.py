@@ -1,0 +1,94 @@
+"""Labels the rows of an Apache Spark data frame. It needs the `spark` extra."""
+
+import os
+import pickle
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from ._labeller import Labeller
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+__all__ = ["check", "label"]
+
+# How many rows go back to Spark together, which bounds a worker's memory.
+_ROWS = 500
+
+_EXCERPT = "text: string, chars: array<int>"
+_SPAN = f"{_EXCERPT}, tokens: array<int>"
+_ARGUMENT = f"struct<role: string, {_SPAN}, score: double, meaning: string>"
+_FRAME = f"struct<predicate: struct<{_SPAN}>, roleset: string, meaning: string, arguments: array<{_ARGUMENT}>>"
+_SIDE = f"struct<lang: string, text: string, tokens: array<struct<{_EXCERPT}>>, frames: array<{_FRAME}>>"
+_PAIR = "struct<source: int, target: int, links: array<struct<source: int, target: int, score: double>>>"
+_FINDING = f"struct<kind: string, severity: string, source: struct<{_EXCERPT}>, target: struct<{_EXCERPT}>>"
+_RECORD = f"source: {_SIDE}, target: {_SIDE}, word_links: array<array<int>>, pairs: array<{_PAIR}>, error: string"
+_CHECK = f"check: struct<score: double, similarity: double, findings: array<{_FINDING}>>"
+
+
+def label(df: "DataFrame", source: str, target: str | None = None, *, output: str = "birole", **options: Any) -> "DataFrame":
+    """Adds the column `output`, with the record of each row's columns `source` and `target`.
+
+    `options` are those of `Labeller`. A row that cannot be labelled, such as one with a null text, has an `error`.
+    """
+    return _add_column(df, [source] if target is None else [source, target], output, False, options)
+
+
+def check(df: "DataFrame", source: str, target: str, *, output: str = "birole", **options: Any) -> "DataFrame":
+    """As `label`, with a `check` of each translation."""
+    return _add_column(df, [source, target], output, True, options)
+
+
+def _add_column(df: "DataFrame", columns: list[str], output: str, checks: bool, options: dict[str, Any]) -> "DataFrame":
+    from pyspark.sql.functions import lit
+
+    if output.lower() in map(str.lower, df.columns):
+        raise ValueError(f"there is a column {output!r} already; name another with output=")
+    if options.keys() & {"candidates", "keep_trees", "keep_predicates"}:
+        raise ValueError("the column has no room for candidates or trees, and text has no predicates to keep")
+    # A wrong option fails here, and not in each task. The folders may be on the workers alone.
+    Labeller(**{**options, "model": None, "encoder": None})
+    fields = f"{_RECORD}, {_CHECK}" if checks else _RECORD
+    schema = df.withColumn(output, lit(None).cast(f"struct<{fields}>")).schema
+    texts = [df[f"`{name}`" if name in df.columns else name].cast("binary") for name in columns]
+    width, settings = len(df.columns), pickle.dumps(options)
+
+    def run(batches: Iterable[Any]) -> Iterator[Any]:
+        import pyarrow
+        from pyspark.sql.pandas.types import to_arrow_type
+
+        kind = to_arrow_type(schema[output].dataType)
+        for batch in batches:
+            rows = zip(*(column.to_pylist() for column in batch.columns[width:]), strict=True)
+            records = _labeller(settings).pipe(map(_item, rows), "check" if checks else "label")
+            for start in range(0, batch.num_rows, _ROWS):
+                added = pyarrow.array([record.to_dict() for record in islice(records, _ROWS)], kind)
+                yield pyarrow.RecordBatch.from_arrays([*batch.slice(start, _ROWS).columns[:width], added], schema.names)
+
+    return df.select("*", *(text.alias(f"{output} {nth}") for nth, text in enumerate(texts))).mapInArrow(run, schema)
+
+
+def _item(row: tuple[bytes | None, ...]) -> dict[str, str]:
+    """Texts come as bytes, since Spark's strings need not be UTF-8."""
+    names = ["source", "target"][: len(row)]
+    try:
+        texts = {name: text.decode() for name, text in zip(names, row, strict=True) if text is not None}
+        error = None if len(texts) == len(row) else f"the {next(name for name in names if name not in texts)} is null"
+    except UnicodeDecodeError:
+        error = "the text is not UTF-8; read its file with the `encoding` option"
+    return texts if error is None else {**dict.fromkeys(names, ""), "error": error}
+
+
+@lru_cache(maxsize=1)
+def _labeller(settings: bytes) -> Labeller:
+    """The worker's one model, with as many threads as a task has cores."""
+    from pyspark import SparkFiles, TaskContext
+
+    task = TaskContext.get()
+    options = {"threads": task.cpus() if task else 1, **pickle.loads(settings)}
+    for name in ("model", "encoder"):
+        if options.get(name) and not os.path.exists(options[name]):
+            options[name] = SparkFiles.get(os.fspath(options[name]))
+    return Labeller(**options)
