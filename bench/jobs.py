@@ -1,6 +1,7 @@
 """The figures of `check` and `project`, each beside its baseline."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 
@@ -22,15 +23,22 @@ def print_check(runs: Runs) -> None:
     checked = dict(zip(pairs, checks(runs, "demetr.jsonl", pairs), strict=True))
     rows = []
     for kind in [*sorted({item["kind"] for item in items}), "all"]:
-        rivals = [[checked[it["source"], it[which]] for which in ("good", "bad")] for it in items if kind in (it["kind"], "all")]
+        rivals = [
+            [checked[it["source"], it[which]] for which in ("good", "bad")]
+            for it in items
+            if kind in (it["kind"], "all")
+        ]
         wins = [100.0 * mean(good[field] > bad[field] for good, bad in rivals) for field in ("score", "similarity")]
         rows.append([kind, len(rivals), *wins, 100.0 * mean(is_serious(bad) for _, bad in rivals)])
     table("DEMETR", "Damage; Items; Sound one scores higher; By `similarity`; Has a serious finding", rows)
 
     sound = [(record["source"]["text"], record["target"]["text"]) for record in read(runs.corpora / "pud/dev.jsonl")]
-    shifted = [(source, target) for (source, _), (_, target) in zip(sound, sound[1:], strict=False)]
+    shifted = [(source, target) for (source, _), (_, target) in pairwise(sound)]
     rows = []
-    for name, found in [("Sound", checks(runs, "sound.jsonl", sound)), ("Shifted by one", checks(runs, "shifted.jsonl", shifted))]:
+    for name, found in [
+        ("Sound", checks(runs, "sound.jsonl", sound)),
+        ("Shifted by one", checks(runs, "shifted.jsonl", shifted)),
+    ]:
         kept = [100.0 * mean(check["score"] >= least for check in found) for least in (0.1, 0.3, 0.5)]
         rows.append([name, 100.0 * mean(map(is_serious, found)), *kept])
     table("PUD", "Pairs; Has a serious finding; Kept at 0.1; At 0.3; At 0.5", rows)
@@ -53,7 +61,10 @@ def plainly_projected(record: Json) -> Json:
 
 def print_projection(runs: Runs) -> None:
     gold, rows = read(runs.corpora / "pud/dev.jsonl"), []
-    for title, given, wanted in [("Chinese to English", "source", "target"), ("English to Chinese", "target", "source")]:
+    for title, given, wanted in [
+        ("Chinese to English", "source", "target"),
+        ("English to Chinese", "target", "source"),
+    ]:
         labelled = runs.write(f"{given}.jsonl", ({"source": record[given]} for record in gold))
         right = runs.write(f"right-{wanted}.jsonl", ({"source": record[wanted]} for record in gold))
         bare = runs.write(f"bare-{wanted}.jsonl", ({"source": {**record[wanted], "frames": []}} for record in gold))

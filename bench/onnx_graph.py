@@ -10,7 +10,8 @@ from torch import Tensor, arange, cat
 
 def write(model: Any, path: Path) -> None:
     """Takes an XLM-R of `transformers`. The graph has its inputs, and gives the last layer."""
-    nodes, weights = [], []
+    nodes: list[Any] = []
+    weights: list[Any] = []
 
     def step(kind: str, *inputs: str | Tensor, outputs: int = 1, **attributes: object) -> str:
         name = f"step{len(nodes)}"
@@ -42,7 +43,9 @@ def write(model: Any, path: Path) -> None:
         expand = layer.intermediate.dense
         states = added(layer.output, step("BiasGelu", step("MatMul", states, expand.weight.T), expand.bias), states)
 
-    inputs = [helper.make_tensor_value_info(it, TensorProto.INT64, ["n", "m"]) for it in ("input_ids", "attention_mask")]
+    inputs = [
+        helper.make_tensor_value_info(it, TensorProto.INT64, ["n", "m"]) for it in ("input_ids", "attention_mask")
+    ]
     output = helper.make_tensor_value_info(states, TensorProto.FLOAT, ["n", "m", model.config.hidden_size])
     sets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
     graph = helper.make_graph(nodes, "encoder", inputs, [output], weights)

@@ -65,7 +65,9 @@ def encode(run: Callable[[Batch], object], sentences: list[list[int]]) -> Json:
     trials = {size: batched(sentences, size) for size in BATCH_SIZES}
     seconds(trials[BATCH_SIZES[-1]][-1:])
     samples = {size: batches[every // 2 :: every] or batches for size, batches in trials.items()}
-    rates = {size: sum(it["attention_mask"].sum() for it in sample) / seconds(sample) for size, sample in samples.items()}
+    rates = {
+        size: sum(it["attention_mask"].sum() for it in sample) / seconds(sample) for size, sample in samples.items()
+    }
     best = max(rates, key=lambda size: rates[size])
     return {"seconds": seconds(trials[best]), "batch": best}
 
@@ -91,8 +93,9 @@ def onnx_runner(folder: Path) -> Callable[[Batch], Any]:
 
 def export(folder: Path, records: list[Json]) -> Json:
     """Writes the subwords and the ONNX graph, and checks that graph against PyTorch."""
-    import onnx_graph
     import torch
+
+    import onnx_graph
 
     tokenizer, model = load()
     sentences = [subwords(tokenizer, side) for record in records for side in sides(record).values()]

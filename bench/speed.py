@@ -16,10 +16,22 @@ from pathlib import Path
 from runs import Json, read, sides, table
 
 WHOLE, ONE_THREAD, ENCODER = "birole, whole job", "birole, whole job on one thread", "birole, encoder alone"
-PYTORCH, ONNX, TODAY = "PyTorch f32, encoder alone", "ONNX Runtime int8, encoder alone", "A pass a predicate, and SimAlign"
+PYTORCH, ONNX, TODAY = (
+    "PyTorch f32, encoder alone",
+    "ONNX Runtime int8, encoder alone",
+    "A pass a predicate, and SimAlign",
+)
 DECODER, LP_SOLVE, COLD = "birole, joint decoder", "lp_solve, the same programs", "birole, one pair from a cold process"
 SOLVING = "lp_solve, without starting and parsing"
-RATIOS = [(WHOLE, PYTORCH), (WHOLE, ONNX), (ENCODER, ONNX), (WHOLE, TODAY), (DECODER, LP_SOLVE), (DECODER, SOLVING), (WHOLE, ONE_THREAD)]
+RATIOS = [
+    (WHOLE, PYTORCH),
+    (WHOLE, ONNX),
+    (ENCODER, ONNX),
+    (WHOLE, TODAY),
+    (DECODER, LP_SOLVE),
+    (DECODER, SOLVING),
+    (WHOLE, ONE_THREAD),
+]
 
 
 def measure(*command: object) -> Json:
@@ -56,7 +68,7 @@ def lp_solve(programs: Path) -> Json:
     for path in programs.glob("*.lp"):
         if "bin " not in (program := path.read_text()):
             continue
-        run = subprocess.run(["lp_solve", "-S1", "-time", path], capture_output=True, text=True)
+        run = subprocess.run(["lp_solve", "-S1", "-time", path], capture_output=True, text=True, check=True)
         if abs(found(r"objective function: (\S+)", run.stdout) - found(r"objective: (\S+),", program)) > 1e-5:
             sys.exit(f"lp_solve has another optimum for:\n{program}\n{run.stdout}")
         seconds += found(r"solving: \S+ \((\S+)s", run.stderr)
@@ -78,10 +90,14 @@ def report(results: dict[str, list[Json]]) -> None:
     table("Ratios of the medians", "Ours; Against; Speed", ratios)
     slowest = max(run["slowest"] for run in results[DECODER])
     print(f"\nAll {results[DECODER][0]['programs']} optima agree, and the slowest took {slowest * 1000:.2f} ms.")
-    print("Subwords in the peers' batches:", {name: [run["batch"] for run in results[name]] for name in (PYTORCH, ONNX)})
+    print(
+        "Subwords in the peers' batches:", {name: [run["batch"] for run in results[name]] for name in (PYTORCH, ONNX)}
+    )
     if top := max(run["peak"] or 0 for run in results[ENCODER]):
         rate = results[ENCODER][0]["products"] / median[ENCODER]
-        print(f"The encoder does {rate / 1e9:.0f} billion products a second, {rate / top:.0%} of the peak, {top / 1e9:.0f}.")
+        print(
+            f"The encoder does {rate / 1e9:.0f} billion products a second, {rate / top:.0%} of the peak, {top / 1e9:.0f}."
+        )
 
 
 def main() -> None:

@@ -4,4 +4,20 @@ from . import spark
 from ._labeller import Labeller
 from ._record import Argument, Check, Excerpt, Finding, Frame, Link, Pair, Record, Side, Span, Token, render, to_rows
 
-__all__ = ["Argument", "Check", "Excerpt", "Finding", "Frame", "Labeller", "Link", "Pair", "Record", "Side", "Span", "Token", "render", "spark", "to_rows"]
+__all__ = [
+    "Argument",
+    "Check",
+    "Excerpt",
+    "Finding",
+    "Frame",
+    "Labeller",
+    "Link",
+    "Pair",
+    "Record",
+    "Side",
+    "Span",
+    "Token",
+    "render",
+    "spark",
+    "to_rows",
+]

@@ -33,7 +33,11 @@ def _record(item: object) -> Json:
     if len(sides) != 2:
         raise ValueError(f"a pair has a source and a target, and this has {len(sides)} parts")
     source, target = sides
-    return _record(source) if target is None and isinstance(source, Record | Mapping) else {"source": _side(source), "target": None if target is None else _side(target)}
+    return (
+        _record(source)
+        if target is None and isinstance(source, Record | Mapping)
+        else {"source": _side(source), "target": None if target is None else _side(target)}
+    )
 
 
 def to_json(item: object) -> str:

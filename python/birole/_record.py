@@ -151,7 +151,10 @@ def from_json(text: str) -> Record:
         source=_side(it["source"]),
         target=_side(it["target"]) if "target" in it else None,
         word_links=[(source, target) for source, target in it.get("word_links", [])],
-        pairs=[Pair(pair["source"], pair["target"], [Link(**link) for link in pair["links"]]) for pair in it.get("pairs", [])],
+        pairs=[
+            Pair(pair["source"], pair["target"], [Link(**link) for link in pair["links"]])
+            for pair in it.get("pairs", [])
+        ],
         check=_check(it["check"]) if "check" in it else None,
         error=it.get("error"),
         _json=text,

@@ -28,7 +28,9 @@ _RECORD = f"source: {_SIDE}, target: {_SIDE}, word_links: array<array<int>>, pai
 _CHECK = f"check: struct<score: double, similarity: double, findings: array<{_FINDING}>>"
 
 
-def label(df: "DataFrame", source: str, target: str | None = None, *, output: str = "birole", **options: Any) -> "DataFrame":
+def label(
+    df: "DataFrame", source: str, target: str | None = None, *, output: str = "birole", **options: Any
+) -> "DataFrame":
     """Adds the column `output`, with the record of each row's columns `source` and `target`.
 
     `options` are those of `Labeller`. A row that cannot be labelled, such as one with a null text, has an `error`.
@@ -49,7 +51,7 @@ def _add_column(df: "DataFrame", columns: list[str], output: str, checks: bool, 
     if options.keys() & {"candidates", "keep_trees", "keep_predicates"}:
         raise ValueError("the column has no room for candidates or trees, and text has no predicates to keep")
     # A wrong option fails here, and not in each task. The folders may be on the workers alone.
-    Labeller(**{**options, "model": None, "encoder": None})
+    Labeller(**{name: value for name, value in options.items() if name not in ("model", "encoder")})
     fields = f"{_RECORD}, {_CHECK}" if checks else _RECORD
     schema = df.withColumn(output, lit(None).cast(f"struct<{fields}>")).schema
     texts = [df[f"`{name}`" if name in df.columns else name].cast("binary") for name in columns]

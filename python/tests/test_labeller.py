@@ -44,7 +44,13 @@ def test_a_pipe_gives_the_commands_records(labeller, pairs, command, job):
 def test_a_pipe_is_lazy_and_a_bad_item_keeps_its_place(labeller):
     items = itertools.chain([float("nan"), (ZH, EN, EN), "\ud800", {"id": "x", "source": 3}], itertools.repeat(EN))
     records = list(itertools.islice(labeller.pipe(items), 5))
-    assert [(it.id, it.error is None) for it in records] == [("1", False), ("2", False), ("3", False), ("x", False), ("5", True)]
+    assert [(it.id, it.error is None) for it in records] == [
+        ("1", False),
+        ("2", False),
+        ("3", False),
+        ("x", False),
+        ("5", True),
+    ]
 
 
 def test_keywords_are_the_commands_flags_and_survive_pickling():
@@ -78,7 +84,10 @@ def test_check_and_project(labeller):
 
 def test_rows_suit_pandas(labeller):
     frame = pandas.DataFrame(birole.to_rows(labeller.pipe([(ZH, EN)])))
-    assert frame[["source_argument", "target_argument"]].values.tolist() == [["法院", "The court"], ["上诉", "the appeal"]]
+    assert frame[["source_argument", "target_argument"]].values.tolist() == [
+        ["法院", "The court"],
+        ["上诉", "the appeal"],
+    ]
     assert frame["link_score"].dtype == float
 
 
@@ -110,4 +119,4 @@ def test_other_threads_run_and_ctrl_c_is_heard_while_a_call_waits(tmp_path):
 
 
 def test_the_package_runs_as_a_module_with_the_commands_exit_status():
-    assert subprocess.run([sys.executable, "-m", "birole", "label"], capture_output=True).returncode == 2
+    assert subprocess.run([sys.executable, "-m", "birole", "label"], capture_output=True, check=False).returncode == 2

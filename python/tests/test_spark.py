@@ -53,6 +53,8 @@ def test_rows_equal_the_commands_and_a_bad_row_has_an_error(spark, pairs, comman
 
 def test_a_check_is_typed_and_a_wrong_option_fails_on_the_driver(spark):
     df = spark.createDataFrame([("他走了。", "He did not leave.")], ["text.zh", "en"]).coalesce(1)
-    assert birole.spark.check(df, "text.zh", "en").select("birole.check.findings.kind").first()[0] == ["negation_gained"]
+    assert birole.spark.check(df, "text.zh", "en").select("birole.check.findings.kind").first()[0] == [
+        "negation_gained"
+    ]
     with pytest.raises(ValueError, match="inference"):
         birole.spark.label(df, "en", inference="both")

@@ -84,13 +84,14 @@ impl Labeller {
     /// Given tokens, trees and word links are kept. A record that cannot be labelled gets an `error`, and does not
     /// fail the call.
     pub fn label_all(&self, records: &mut [Record], advance: impl Fn(usize) + Sync) -> Result<(), Error> {
-        self.label_and(records, &self.options, advance, |_, _, _| ())
+        self.label_and(records, &self.options, advance, |_, _, _| Ok(()))
     }
 
     /// Labels each side by itself, and gives each pair a [`Check`](crate::Check) of its translation.
     pub fn check_all(&self, records: &mut [Record], advance: impl Fn(usize) + Sync) -> Result<(), Error> {
         self.label_and(records, &self.apart(), advance, |_, record, evidence| {
-            record.check = Some(check(record, evidence))
+            record.check = Some(check(record, evidence, self.encoder()?)?);
+            Ok(())
         })?;
         records.iter_mut().for_each(|record| needs_target(record, "nothing to check against"));
         Ok(())
@@ -108,6 +109,7 @@ impl Labeller {
         let labelled: Vec<_> = labelled.collect();
         self.label_and(records, &options, advance, |at, record, evidence| {
             project(record, &labelled[at].0, evidence, self.model.labellers.span.lexicon());
+            Ok(())
         })?;
         for (record, (frames, fault)) in records.iter_mut().zip(labelled) {
             needs_target(record, "nothing to project to");
@@ -131,7 +133,7 @@ impl Labeller {
         records: &mut [Record],
         options: &Options,
         advance: impl Fn(usize) + Sync,
-        then: impl Fn(usize, &mut Record, &Evidence<'_>) + Sync,
+        then: impl Fn(usize, &mut Record, &Evidence<'_>) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
         let model = &self.model;
         let chooser = Chooser::new(model, options);
@@ -159,7 +161,7 @@ impl Labeller {
                     if std::mem::take(reversed) {
                         reverse(record);
                     }
-                    then(*place, record, &evidence);
+                    then(*place, record, &evidence)?;
                 }
                 first += record.sides().count();
             }

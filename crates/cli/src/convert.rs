@@ -68,7 +68,10 @@ pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
     }
     if !lost.is_empty() {
         let parts = Vec::from_iter(lost.iter().map(|(part, records)| format!("{part} ({records})")));
-        say(format_args!("Note: this format cannot hold these, which so many records have lost: {}", parts.join(", ")));
+        say(format_args!(
+            "Note: this format cannot hold these, so they are lost (from how many records): {}",
+            parts.join(", ")
+        ));
     }
     output.finish()
 }

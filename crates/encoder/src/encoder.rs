@@ -3,9 +3,10 @@
 use std::{
     ops::Range,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
-use birole_learn::{Matrix, Norm, Precision, add_scaled};
+use birole_learn::{Matrix, Norm, Precision, add_scaled, dot};
 use rayon::prelude::*;
 
 use crate::{
@@ -22,6 +23,9 @@ use crate::{
 const FIRST_POSITION: usize = 2;
 /// A batch holds about this many subwords: enough for fast products, few enough to stay in the CPU's cache.
 const BATCH_ROWS: usize = 256;
+
+/// Every so many embeddings are read to find their centre.
+const CENTRE_STEP: usize = 250;
 
 /// The vectors of one sentence.
 #[derive(Clone, Debug, Default)]
@@ -46,6 +50,8 @@ pub struct Encoder {
     pub(crate) layers: Vec<Layer>,
     pub(crate) precision: Precision,
     checksum: u32,
+    /// The mean of a sample of the embeddings.
+    centre: OnceLock<Vec<f32>>,
 }
 
 /// One window of one sentence.
@@ -98,6 +104,7 @@ impl Encoder {
             positions: Matrix::from_vec(shape[0], width, positions),
             norm: loader.norm("embeddings.LayerNorm")?,
             checksum: loader.checksum.finalize(),
+            centre: OnceLock::new(),
             precision,
             weights,
             config,
@@ -161,6 +168,32 @@ impl Encoder {
             }
         }
         Ok(encodings)
+    }
+
+    /// For each word out of context, its direction from the centre of the embeddings. Unlike the layers' vectors, this
+    /// says nothing of the word's part in a sentence.
+    pub fn directions(&self, words: &[String]) -> Result<Matrix, Error> {
+        let mean = |ids: &[u32]| {
+            let mut mean = vec![0.0; self.width()];
+            ids.iter().try_for_each(|&id| {
+                self.embedding(id).map(|row| add_scaled(&mut mean, 1.0 / ids.len() as f32, &row))
+            })?;
+            Ok::<_, Error>(mean)
+        };
+        let centre = match self.centre.get() {
+            Some(centre) => centre,
+            None => {
+                let centre = mean(&Vec::from_iter((0..self.config.vocab_size as u32).step_by(CENTRE_STEP)))?;
+                self.centre.get_or_init(|| centre)
+            }
+        };
+        let mut directions = Matrix::zeros(words.len(), self.width());
+        for at in 0..words.len() {
+            let mut vector = mean(&self.cut(&words[at..=at]).ids)?;
+            add_scaled(&mut vector, -1.0, centre);
+            add_scaled(directions.row_mut(at), dot(&vector, &vector).sqrt().max(1e-6).recip(), &vector);
+        }
+        Ok(directions)
     }
 
     pub(crate) fn sequences<'a>(&self, sentences: impl Iterator<Item = &'a Pieces>) -> Vec<Sequence<'a>> {

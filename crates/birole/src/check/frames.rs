@@ -6,12 +6,19 @@ use birole_record::{Argument, Finding, FindingKind::*, Frame, TokenRange};
 use super::pair::{Pair, Word};
 
 /// A word with no link is still accounted for if its cosine is this high.
-const ACCOUNTED: f32 = 0.45;
-/// A word with a link still says something else if its cosine is this low.
-const UNLIKE: f32 = 0.3;
+const ACCOUNTED: f32 = 0.3;
+/// A word with a link still says something else if its cosine, and its likeness out of context, are this low.
+const UNLIKE: (f32, f32) = (0.22, 0.1);
+/// The same for a name, which is seldom paraphrased.
+const UNLIKE_NAME: (f32, f32) = (0.35, 0.13);
+/// How many words on each hand of a predicate may hold a paraphrase of what it lacks.
+const NEAR: usize = 6;
+/// Arguments of up to so many tokens are compared out of context, and swapped if that makes them so much more alike.
+const SHORT: usize = 4;
+const SWAP_MARGIN: f32 = 0.04;
 
 fn is_missing(word: &Word) -> bool {
-    word.cosine < if word.is_linked { UNLIKE } else { ACCOUNTED }
+    if word.is_linked { word.cosine < UNLIKE.0 && word.likeness < UNLIKE.1 } else { word.cosine < ACCOUNTED }
 }
 
 /// How many content words the spans have, if the other side lacks three quarters of them.
@@ -29,10 +36,15 @@ pub(super) fn findings(pair: &Pair<'_>) -> Vec<Finding> {
             let predicate = frame.predicate.tokens;
             let theirs = partner.map(|it| pair.sides[1 - side].frames[[it.target, it.source][side]].predicate.tokens);
             let anchor = theirs.unwrap_or_else(|| pair.counterpart(side, predicate));
+            // A paraphrase leaves words over on both sides, and an omission on one.
+            let nearby =
+                TokenRange::new(anchor.start.saturating_sub(NEAR), pair.words[1 - side].len().min(anchor.end + NEAR));
+            let one_sided = pair.content(1 - side, nearby).all(|word| word.is_linked && !is_missing(word));
             if partner.is_none() && missing(pair, side, [predicate]).is_some() {
                 // The agent is often shared with a clause that is there.
                 let own = frame.arguments.iter().filter(|it| it.role.core() != Some(0)).map(|it| it.span.tokens);
-                let serious = missing(pair, side, own.chain([predicate])).is_some_and(|words| words > 1);
+                let serious = missing(pair, side, own.chain([predicate]))
+                    .is_some_and(|words| words > 2 || words > 1 && one_sided);
                 findings.push(pair.finding([PredicateDropped, PredicateAdded][side], serious, side, predicate, anchor));
                 continue;
             }
@@ -40,7 +52,7 @@ pub(super) fn findings(pair: &Pair<'_>) -> Vec<Finding> {
                 let linked =
                     partner.is_some_and(|it| it.links.iter().any(|link| [link.source, link.target][side] == nth));
                 if let Some(words) = missing(pair, side, [argument.span.tokens]).filter(|_| !linked) {
-                    let serious = argument.role.core().is_some() && partner.is_some() || words > 2;
+                    let serious = argument.role.core().is_some() && partner.is_some() && one_sided || words > 2;
                     findings.push(pair.finding(
                         [ArgumentDropped, ArgumentAdded][side],
                         serious,
@@ -80,8 +92,20 @@ fn swap(pair: &Pair<'_>, frames: [&Frame; 2]) -> Option<Finding> {
     };
     let others =
         |side: usize| frames[side].arguments.iter().filter(|it| it.role.core() > Some(0)).map(|it| it.span.tokens);
-    let became = others(1).find(|&it| tie(own, it) > tie(own, other).max(0.2))?;
-    others(0).find(|&it| tie(it, other) > tie(it, became).max(0.2))?;
+    // In context an agent looks like an agent, whoever it is, so in a short clause the links follow the roles.
+    let likeness = |source: TokenRange, target: TokenRange| {
+        let telling = |side: usize, span: TokenRange| {
+            let has_content = pair.content(side, span).next().is_some();
+            span.indices().filter(move |&at| pair.words[side][at].is_content || !has_content)
+        };
+        telling(0, source).flat_map(|i| telling(1, target).map(move |j| pair.likeness.row(i)[j])).fold(0.0, f32::max)
+    };
+    let crosses = |(ours, theirs): (TokenRange, TokenRange)| {
+        let margin = likeness(own, theirs) + likeness(ours, other) - likeness(own, other) - likeness(ours, theirs);
+        let by_links = tie(own, theirs) > tie(own, other).max(0.2) && tie(ours, other) > tie(ours, theirs).max(0.2);
+        by_links || margin > SWAP_MARGIN && [own, other, ours, theirs].iter().all(|span| span.len() <= SHORT)
+    };
+    others(0).flat_map(|ours| others(1).map(move |theirs| (ours, theirs))).find(|&rivals| crosses(rivals))?;
     // A converse verb, such as "receive" for "give", swaps them rightly, but is no close translation.
     let close = tie(frames[0].predicate.tokens, frames[1].predicate.tokens) > 0.4;
     Some(pair.finding(RolesSwapped, close, 0, own, other))
@@ -104,7 +128,10 @@ pub(super) fn names(pair: &Pair<'_>) -> Vec<Finding> {
                     .is_none_or(|at| !words[at].text.contains(char::is_alphanumeric) && words[at].text != ",");
             let is_copied =
                 pair.content(side, name).any(|word| pair.words[1 - side].iter().any(|it| it.text == word.text));
-            if !opens && !is_copied && pair.content(side, name).all(|word| word.cosine < ACCOUNTED) {
+            if !opens
+                && !is_copied
+                && pair.content(side, name).all(|word| word.cosine < UNLIKE_NAME.0 && word.likeness < UNLIKE_NAME.1)
+            {
                 findings.push(pair.finding(NameChanged, false, side, name, pair.counterpart(side, name)));
             }
         }

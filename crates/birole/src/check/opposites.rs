@@ -1,4 +1,5 @@
-//! A word that is translated by its opposite. The encoder puts opposites close together, so a list must tell them apart.
+//! A word that is translated by its opposite, or a name by another of its kind. The encoder puts such words close
+//! together, so lists must tell them apart. Each line of a list holds rivals, with `|` between them.
 
 use std::{collections::HashMap, sync::LazyLock};
 
@@ -6,15 +7,25 @@ use birole_record::{Finding, FindingKind};
 
 use super::pair::{Pair, word};
 
-/// For each word, its line of the list and its half of that line.
-static POLES: LazyLock<HashMap<&str, (usize, usize)>> = LazyLock::new(|| {
-    let lines = include_str!("opposites.txt").lines().enumerate();
-    let halves =
-        lines.flat_map(|(line, text)| text.split('|').enumerate().map(move |(half, words)| (words, (line, half))));
-    halves.flat_map(|(words, pole)| words.split_whitespace().map(move |word| (word, pole))).collect()
+const LISTS: [(&str, FindingKind); 2] =
+    [(include_str!("opposites.txt"), FindingKind::Opposite), (include_str!("names.txt"), FindingKind::NameChanged)];
+
+/// A word's list, line, and place among the line's rivals.
+type Pole = (usize, usize, usize);
+
+static POLES: LazyLock<HashMap<&str, Pole>> = LazyLock::new(|| {
+    let mut poles = HashMap::new();
+    for (list, (lines, _)) in LISTS.iter().enumerate() {
+        for (line, rivals) in lines.lines().enumerate() {
+            for (rival, words) in rivals.split('|').enumerate() {
+                poles.extend(words.split_whitespace().map(|word| (word, (list, line, rival))));
+            }
+        }
+    }
+    poles
 });
 
-fn pole(text: &str) -> Option<(usize, usize)> {
+fn pole(text: &str) -> Option<Pole> {
     let endings =
         [("", ""), ("s", ""), ("es", ""), ("d", ""), ("ed", ""), ("ing", ""), ("ing", "e"), ("ly", ""), ("了", "")];
     endings.iter().find_map(|(ending, back)| POLES.get(&*format!("{}{back}", text.strip_suffix(ending)?)).copied())
@@ -22,12 +33,12 @@ fn pole(text: &str) -> Option<(usize, usize)> {
 
 pub(super) fn findings(pair: &Pair<'_>) -> Vec<Finding> {
     let poles = pair.words.each_ref().map(|words| Vec::from_iter(words.iter().map(|word| pole(&word.text))));
-    let findings = pair.words[0].iter().enumerate().filter_map(|(at, own)| {
-        let ((line, half), (other_line, other_half)) = (poles[0][at]?, poles[1][own.partner]?);
-        // Where a side has both poles, the link is as likely to be wrong as the translation.
-        let alone = !poles[1].contains(&poles[0][at]) || !poles[0].contains(&poles[1][own.partner]);
-        let opposed = line == other_line && half != other_half && alone;
-        opposed.then(|| pair.finding(FindingKind::Opposite, true, 0, word(at), word(own.partner)))
+    let findings = pair.words[0].iter().enumerate().filter_map(|(at, source)| {
+        let (own, other) = (poles[0][at]?, poles[1][source.partner]?);
+        // Where each word is on the other side too, the link is likelier to be wrong than the translation.
+        let alone = !poles[1].contains(&Some(own)) || !poles[0].contains(&Some(other));
+        let rivals = (own.0, own.1) == (other.0, other.1) && own != other && alone && source.is_linked;
+        rivals.then(|| pair.finding(LISTS[own.0].1, true, 0, word(at), word(source.partner)))
     });
     findings.collect()
 }

@@ -27,7 +27,9 @@ pub(super) fn entries(
     let is_csv = format == InputFormat::Csv;
     let told =
         ahead.front().and_then(|line| line.as_ref().ok()?.text.trim_matches('"').strip_prefix("sep=")?.chars().next());
-    let separators = told.map_or(if is_csv { vec!['\t', ';', ','] } else { vec!['\t'] }, |told| vec![told]);
+    let has_tabs = ahead.iter().flatten().any(|line| line.text.contains('\t'));
+    let separators =
+        told.map_or(if is_csv || !has_tabs { vec!['\t', ';', ','] } else { vec!['\t'] }, |told| vec![told]);
     ahead.drain(..usize::from(told.is_some()));
     let dialects = Vec::from_iter(separators.into_iter().map(|separator| Dialect {
         separator,
@@ -37,7 +39,7 @@ pub(super) fn entries(
     let top: Vec<Line> = ahead.iter().flatten().cloned().collect();
 
     let Some((at, dialect, header, columns)) = find_header(&top, &dialects, options) else {
-        let dialect = likeliest(&top, &dialects);
+        let dialect = if is_csv { likeliest(&top, &dialects) } else { dialects[0] };
         let (columns, width) = without_header(&rows(&top, dialect), if is_csv { 1 } else { 2 }, options)?;
         let rows = Rows { ahead, lines, dialect: Dialect { always_quotes: is_csv, ..dialect }, width };
         // A TSV with no header is a corpus, whose lines keep their places.
@@ -69,7 +71,8 @@ pub(super) fn entries(
     });
     let (text, width) = (&top[at].text, header.cells.len());
     let spaced = text.split(dialect.separator).skip(1).all(|cell| cell.starts_with(' '));
-    let dialect = Dialect { always_quotes: is_csv || text.starts_with('"'), spaced, ..dialect };
+    let dialect =
+        Dialect { always_quotes: is_csv || dialect.separator != '\t' || text.starts_with('"'), spaced, ..dialect };
     // Files that were joined end to end have their header again.
     let names = columns.names.clone();
     let is_data = move |row: &Row| row.filled() > 0 && !row.cells[..row.width()].iter().map(|it| it.trim()).eq(&names);

@@ -79,7 +79,7 @@ impl Lines {
         let mut checked = Vec::new();
         while self.bytes.by_ref().take(1 << 16).read_to_end(&mut checked).is_ok_and(|count| count > 0) {
             match std::str::from_utf8(&checked) {
-                _ if checked.contains(&0) => return false,
+                _ if is_binary(&checked) => return false,
                 Ok(_) => checked.clear(),
                 Err(error) if error.error_len().is_some() => return false,
                 Err(cut) => drop(checked.drain(..cut.valid_up_to())),
@@ -134,7 +134,7 @@ impl Lines {
         bytes.pop_if(|last| *last == b'\n');
         while bytes.pop_if(|last| *last == b'\r').is_some() {}
         if self.in_long_line || bytes.len() > self.intake.max_line_bytes {
-            let error = if bytes.contains(&0) { Place::refusal } else { Place::malformed };
+            let error = if is_binary(&bytes) { Place::refusal } else { Place::malformed };
             return Err(error(&self.place, self.intake.too_long("line")));
         }
         // Files that were joined end to end have a mark at the start of each.
@@ -155,11 +155,14 @@ impl Iterator for Lines {
     }
 }
 
+/// A stray NUL is text, but a third or more are UTF-16 without its mark, or no text at all.
+fn is_binary(bytes: &[u8]) -> bool {
+    bytes.contains(&0) && bytes.iter().filter(|&&byte| byte == 0).count() >= (bytes.len() / 3).max(2)
+}
+
 /// Checks bytes that were decoded from `encoding`, or were taken for UTF-8.
 pub(super) fn as_text<'a>(bytes: &'a [u8], encoding: Option<Encoding>, place: &Place) -> Result<&'a str, Error> {
-    // No text holds NUL, but UTF-16 without its mark and binary files do.
-    let sound =
-        |text: &&str| !(text.contains('\0') || encoding.is_some() && text.contains(char::REPLACEMENT_CHARACTER));
+    let sound = |text: &&str| !(is_binary(bytes) || encoding.is_some() && text.contains(char::REPLACEMENT_CHARACTER));
     let expected = encoding.map_or("UTF-8", |encoding| encoding.0.name());
     std::str::from_utf8(bytes).ok().filter(sound).ok_or_else(|| Error::Encoding { place: place.clone(), expected })
 }

@@ -35,7 +35,11 @@ pub(super) fn marked(side: &Side) -> Result<Vec<(usize, &Frame)>, &'static str> 
 
 /// A text as one cell, in a format whose cells are parted by spaces.
 pub(super) fn cell(text: &str) -> String {
-    if text.is_empty() { "_".into() } else { text.replace(|c: char| c.is_whitespace() || c == '\u{feff}', "_") }
+    if text.is_empty() {
+        "_".into()
+    } else {
+        text.replace(|c: char| c.is_whitespace() || ['\0', '\u{feff}'].contains(&c), "_")
+    }
 }
 
 /// Always one cell, and never the `-` of a word that is no predicate.

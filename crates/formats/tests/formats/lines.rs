@@ -20,6 +20,7 @@ fn utf_16_is_read_by_its_mark_and_refused_without() {
         assert_eq!(texts(&records("a.txt", bytes)), [["𠮷田"], ["Hi"]]);
     }
     assert_refused("a.txt", b"H\0i\0", 1, "not UTF-8");
+    assert_eq!(texts(&records("a.txt", "Hi\0\n")), [["Hi\0"]]);
 }
 
 #[test]

@@ -93,8 +93,9 @@ fn two_files_must_each_hold_one_side() {
     let folder = Folder::new();
     let source = folder.file("a.jsonl", "{\"source\":\"猫\"}\n{\"source\":\"狗\",\"target\":\"dog\"}");
     let target = folder.file("b.jsonl", "{\"id\":\"x\",\"source\":\"cat\"}\n{\"source\":\"dog\"}");
-    let mut entries = read(&source, Some(&target), &ReadOptions::default()).unwrap();
-    let first = [entries.next().unwrap().unwrap().record];
-    assert_eq!((first[0].id.as_str(), texts(&first)), ("x", vec![vec!["猫", "cat"]]));
-    assert!(entries.next().unwrap().unwrap_err().to_string().contains("a.jsonl:2: this record has a target"));
+    let refusal = read(&source, Some(&target), &ReadOptions::default()).err().unwrap().to_string();
+    assert!(refusal.contains("a.jsonl: this file holds both languages"), "{refusal}");
+    let source = folder.file("c.txt", "猫\n狗");
+    let paired = all(read(&source, Some(&target), &ReadOptions::default()).unwrap());
+    assert_eq!((paired[0].id.as_str(), texts(&paired[..1])), ("x", vec![vec!["猫", "cat"]]));
 }

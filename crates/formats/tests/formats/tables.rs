@@ -33,6 +33,7 @@ fn every_way_of_saving_a_sheet_gives_the_clean_result() {
         assert_eq!(plain("a.CSV", &text), CLEAN, "{text}");
     }
     assert_eq!(plain("a.csv", "zh,en\n\"一\r\n\r\n二\",  x \n"), ["一\n\n二 |   x "]);
+    assert_eq!(plain("a.tsv", &format!("zh,en\n{rows}")), CLEAN);
     assert_eq!(plain("a.csv", "id,text\n1,Hi\n"), ["Hi"]);
 }
 

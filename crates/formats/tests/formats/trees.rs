@@ -125,5 +125,8 @@ fn a_faulty_tree_costs_its_own_sentence() {
 
 #[test]
 fn no_depth_overflows_the_stack() {
-    assert_eq!(outline(&format!("{}a{}", "(X ".repeat(200_000), ")".repeat(200_000))), "1:a:1");
+    let (folder, mut intake) = (Folder::new(), Intake::default());
+    intake.max_tree_depth = usize::MAX;
+    let file = folder.file("a.trees", format!("{}a{}", "(X ".repeat(200_000), ")".repeat(200_000)));
+    assert_eq!(read_trees(&file, &intake).unwrap().next().unwrap().unwrap().words, ["a"]);
 }
