@@ -69,7 +69,9 @@ def _add_column(df: "DataFrame", columns: list[str], output: str, checks: bool, 
                 added = pyarrow.array([record.to_dict() for record in islice(records, _ROWS)], kind)
                 yield pyarrow.RecordBatch.from_arrays([*batch.slice(start, _ROWS).columns[:width], added], schema.names)
 
-    return df.select("*", *(text.alias(f"{output} {nth}") for nth, text in enumerate(texts))).mapInArrow(run, schema)
+    # Spark cannot pass on a column with a dot in its name.
+    wide = df.select("*", *texts).toDF(*(f"column_{nth}" for nth in range(width + len(texts))))
+    return wide.mapInArrow(run, schema)
 
 
 def _item(row: tuple[bytes | None, ...]) -> dict[str, str]:

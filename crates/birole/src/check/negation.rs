@@ -13,7 +13,7 @@ const NEGATIVE_WORDS: &str = "without fail fails failed failure refuse refuses r
     despite whether 才 只 仅 只有 拒绝 缺乏 禁止 停止 避免 难以 很少 很难 失败 反对 尽管";
 const NEGATIVE_PREFIXES: [&str; 7] = ["un", "in", "im", "il", "ir", "dis", "non"];
 /// After one of these a negation negates nothing: "not only", 不仅.
-const IDIOM_ENDS: &str = "only just merely matter doubt 仅 仅仅 但 只 只是 管 论 久 过 断 少 同";
+const IDIOM_ENDS: &str = "only just merely matter doubt 仅 仅仅 但 只 只是 管 论 久 过 断 少 同 已 禁 错";
 /// How many words away from a negation its answer's counterpart may be.
 const REACH: usize = 3;
 

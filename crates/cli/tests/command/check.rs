@@ -41,7 +41,7 @@ const DAMAGES: [[&str; 4]; 9] = [
         "她买了一本书。",
         "She bought a book.",
         "She bought a book and painted the kitchen.",
-        "predicate_added 买 painted",
+        "predicate_added 书 painted",
     ],
 ];
 
