@@ -15,7 +15,7 @@ pub(super) type Link = (u16, i16);
 
 /// Gives each class a probability from a row of features. A feature is a well-mixed hash.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Stored", into = "Stored")]
+#[serde(try_from = "Stored", into = "Stored")]
 pub struct Classifier {
     pub(super) classes: usize,
     /// The learner's own activations were divided by this to make logits.
@@ -77,14 +77,19 @@ impl From<Classifier> for Stored {
     }
 }
 
-impl From<Stored> for Classifier {
-    fn from(Stored { classes, temperature, features, links }: Stored) -> Self {
-        let (mut key, mut end) = (0, 0);
-        let features = features.into_iter().map(|(distance, count)| {
-            (key, end) = (key + distance, end + count);
-            (key, end - count..end)
-        });
-        Self { classes, temperature, features: features.collect(), links }
+impl TryFrom<Stored> for Classifier {
+    type Error = &'static str;
+
+    fn try_from(Stored { classes, temperature, features: stored, links }: Stored) -> Result<Self, Self::Error> {
+        const MISFIT: &str = "a classifier's features, links and classes do not fit together";
+        let (mut key, mut end) = (0_u32, 0_u32);
+        let mut features = FxHashMap::with_capacity_and_hasher(stored.len(), Default::default());
+        for (distance, count) in stored {
+            (key, end) = key.checked_add(distance).zip(end.checked_add(count)).ok_or(MISFIT)?;
+            features.insert(key, end - count..end);
+        }
+        let fits = end as usize == links.len() && links.iter().all(|&(class, _)| usize::from(class) < classes);
+        fits.then_some(Self { classes, temperature, features, links }).ok_or(MISFIT)
     }
 }
 
@@ -96,7 +101,19 @@ mod tests {
     fn the_stored_form_loses_nothing() {
         let features = [(3, vec![(0, 48), (2, -96)]), (9, vec![]), (u32::MAX, vec![(2, 24)])];
         let classifier = Classifier::new(3, 1.5, features.into_iter());
-        assert_eq!(Classifier::from(Stored::from(classifier.clone())), classifier);
+        assert_eq!(Classifier::try_from(Stored::from(classifier.clone())), Ok(classifier.clone()));
         assert_eq!(classifier.logits(&[3, 4, u32::MAX]), [1.0, 0.0, -1.5]);
+    }
+
+    #[test]
+    fn a_stored_form_whose_counts_do_not_add_up_is_refused() {
+        for (features, class) in
+            [(vec![(u32::MAX, 1), (1, 0)], 0), (vec![(0, u32::MAX), (1, 2)], 0), (vec![(0, 2)], 0), (vec![(0, 1)], 1)]
+        {
+            assert!(
+                Classifier::try_from(Stored { classes: 1, temperature: 1.0, features, links: vec![(class, 1)] })
+                    .is_err()
+            );
+        }
     }
 }
