@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from typing import Any
 
-from ._record import Json, Record
+from ._record import Json, Record, Side
 
-Sentence = str | Mapping[str, Any] | Record
+Sentence = str | Mapping[str, Any] | Side | Record
 """Raw text, or a side or a record with what is known of it."""
 
 Item = Sentence | tuple[Sentence, Sentence | None]
@@ -16,9 +17,11 @@ Item = Sentence | tuple[Sentence, Sentence | None]
 def _side(sentence: object) -> Json:
     if isinstance(sentence, str):
         return {"text": sentence}
+    if isinstance(sentence, Side):
+        return asdict(sentence)
     given = sentence.to_dict() if isinstance(sentence, Record) else sentence
     if not isinstance(given, Mapping):
-        raise TypeError(f"expected text, a dict or a Record, and got {type(sentence).__name__}")
+        raise TypeError(f"expected text, a dict, a Side or a Record, and got {type(sentence).__name__}")
     return _side(given["source"]) if "source" in given else dict(given)
 
 

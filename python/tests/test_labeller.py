@@ -79,7 +79,8 @@ def test_mistakes_raise_ordinary_exceptions(labeller, tmp_path):
 def test_check_and_project(labeller):
     [finding] = labeller.check(ZH, "The court did not reject the appeal.").check.findings
     assert (finding.kind, finding.target.text) == ("negation_gained", "not")
-    assert roles(labeller.project(labeller.label(EN), ZH).target) == [("ARG0", "法院"), ("ARG1", "上诉")]
+    for labelled in [labeller.label(EN), labeller.label(EN).source]:
+        assert roles(labeller.project(labelled, ZH).target) == [("ARG0", "法院"), ("ARG1", "上诉")]
 
 
 def test_rows_suit_pandas(labeller):

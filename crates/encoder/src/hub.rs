@@ -118,9 +118,13 @@ impl Cache {
                 return Err(Error::Offline { file: file.name, cache: self.root.clone() });
             }
             let partial = self.own.join(file.name).with_added_extension("partial");
+            let is_resumed = partial.exists();
             download(file, &partial).map_err(failed)?.map_err(|cause| Error::Download { file: file.name, cause })?;
             if !file.is_at(&partial).map_err(failed)? {
                 fs::remove_file(&partial).map_err(failed)?;
+                if is_resumed {
+                    return self.fill(file);
+                }
                 return Err(Error::Download {
                     file: file.name,
                     cause: "what came is not that file, by its SHA-256".into(),

@@ -91,8 +91,9 @@ fn two_first_runs_share_one_download_which_survives_cuts_and_later_damage() {
     let snapshots = hub.folder.path("cache/models--FacebookAI--xlm-roberta-base/snapshots");
     fs::write(fs::read_dir(snapshots).unwrap().next().unwrap().unwrap().path().join("config.json"), [b' '; 615])
         .unwrap();
+    hub.folder.write("cache/.locks/models--FacebookAI--xlm-roberta-base/birole/config.json.partial", "junk");
     succeeds(&[]);
-    assert_eq!(hub.take_requests(), [("config.json".to_string(), 0)]);
+    assert_eq!(hub.take_requests(), [4, 0].map(|start| ("config.json".to_string(), start)));
 
     // A file in the lock's way makes the cache read-only, even for root.
     fs::remove_dir_all(hub.folder.path("cache/.locks")).unwrap();

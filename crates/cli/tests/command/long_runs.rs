@@ -54,15 +54,18 @@ fn compressed_shards_end_to_end_are_the_whole() {
 
 #[test]
 fn a_typed_line_is_answered_before_the_next() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_birole"));
-    let mut child = command.args(["label", "-"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
-    for food in ["seeds", "worms"] {
-        writeln!(child.stdin.as_ref().unwrap(), "Birds eat {food}.").unwrap();
-        let answer = &records(&answers.next().unwrap().unwrap())[0];
-        assert_eq!(frames(&answer["source"]), [format!("eat: [ARG0 Birds] [ARG1 {food}]")]);
+    for (format, rest) in [("lines", ""), ("tsv", "\t鸟吃东西。")] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_birole"));
+        command.args(["label", "-", "--from", format]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+        for food in ["seeds", "worms"] {
+            writeln!(child.stdin.as_ref().unwrap(), "Birds eat {food}.{rest}").unwrap();
+            let answer = &records(&answers.next().unwrap().unwrap())[0];
+            assert_eq!(frames(&answer["source"]), [format!("eat: [ARG0 Birds] [ARG1 {food}]")]);
+        }
+        assert!(child.wait().unwrap().success());
     }
-    assert!(child.wait().unwrap().success());
 }
 
 /// A limit on a file's size kills the process as it writes, or with the signal ignored fails the write as a full disk does.

@@ -20,11 +20,18 @@ pub(super) fn entries(
     options: &ReadOptions,
     notes: &mut Vec<String>,
 ) -> Result<Entries, Error> {
-    let mut ahead: VecDeque<_> = lines.by_ref().take(TOP).collect();
+    let (is_csv, mut ahead) = (format == InputFormat::Csv, VecDeque::<Result<Line, Error>>::new());
+    // A pair that is typed must be answered before the next.
+    let (is_typed, has_two) = (lines.is_pipe && !is_csv, |line: &Line| line.text.trim().contains('\t'));
+    while ahead.len() < TOP
+        && !(is_typed && ahead.iter().flatten().any(has_two))
+        && let Some(line) = lines.next()
+    {
+        ahead.push_back(line);
+    }
     if let Some(Err(error)) = ahead.pop_back_if(|line| line.as_ref().is_err_and(|error| !error.is_local())) {
         return Err(error);
     }
-    let is_csv = format == InputFormat::Csv;
     let told =
         ahead.front().and_then(|line| line.as_ref().ok()?.text.trim_matches('"').strip_prefix("sep=")?.chars().next());
     let has_tabs = ahead.iter().flatten().any(|line| line.text.contains('\t'));
@@ -49,9 +56,18 @@ pub(super) fn entries(
     let place = header.place.clone();
     let columns = columns.and_then(within_width).map_err(|problem| place.refusal(problem))?;
     let above = rows(&top[..at], dialect);
-    let is_pair =
-        |row: &Row| columns.sides.iter().all(|&side| row.cells.get(side).is_some_and(|it| !it.trim().is_empty()));
-    if columns.sides.len() == 2 && above.last().is_some_and(is_pair) {
+    // For each side, whether its cell is in ASCII, if it is filled. A title seldom has the scripts of the rows below.
+    let scripts = |row: &Row| -> Option<Vec<bool>> {
+        columns
+            .sides
+            .iter()
+            .map(|&side| row.cells.get(side).filter(|it| !it.trim().is_empty()).map(|it| it.is_ascii()))
+            .collect()
+    };
+    let below = Vec::from_iter(rows(&top[at + 1..], dialect).iter().filter_map(scripts));
+    if columns.sides.len() == 2
+        && above.last().and_then(scripts).is_some_and(|it| below.is_empty() || below.contains(&it))
+    {
         return Err(
             place.refusal("this looks like the header, but the row above it like a pair; remove the one that is not")
         );

@@ -35,6 +35,8 @@ pub(super) struct Lines {
     pub place: Place,
     /// Its encoding is set only if this file is in it.
     pub intake: Intake,
+    /// Whether the next line may be long in coming.
+    pub is_pipe: bool,
     line_end: u8,
     /// Whether the rest of a line that was too long is still to be passed.
     in_long_line: bool,
@@ -49,7 +51,9 @@ impl Lines {
             |file: Option<File>| file.map_or::<Box<dyn Read + Send>, _>(Box::new(io::stdin()), |it| Box::new(it));
         let mut file = match file {
             Some(file) if path.is_file() => file,
-            pipe if intake.encoding.is_none() => return Ok(Self::new(path, stream(pipe), as_utf8)),
+            pipe if intake.encoding.is_none() => {
+                return Ok(Self { is_pipe: true, ..Self::new(path, stream(pipe), as_utf8) });
+            }
             // Only its end shows whether a pipe holds UTF-8.
             pipe => tempfile::tempfile()
                 .and_then(|mut copy| io::copy(&mut stream(pipe), &mut copy).map(|_| copy))
@@ -72,7 +76,7 @@ impl Lines {
         decoder.encoding(intake.encoding.map(|it| it.0)).bom_override(true).utf8_passthru(true).strip_bom(true);
         let (bytes, place) =
             (Box::new(BufReader::new(decoder.build(bytes))), Place { file: name(path).into(), line: 0 });
-        Self { bytes, place, intake, line_end: b'\n', in_long_line: false }
+        Self { bytes, place, intake, is_pipe: false, line_end: b'\n', in_long_line: false }
     }
 
     fn ends_as_utf8(mut self) -> bool {

@@ -21,6 +21,7 @@ fn every_way_of_saving_a_sheet_gives_the_clean_result() {
         format!("\u{feff}zh,en\n{rows}").replace('\n', "\r\n"),
         format!("Source,TARGET\n\n,\n{rows},\n  \n"),
         format!("My pairs, 2026\nExported by,me\n\nChinese (Simplified) , English text\n{rows}"),
+        format!("Exported on,2026-01-31\nzh,en\n{rows}"),
         format!("Translations\nZH-Hans;en_US\n{semicolons}"),
         format!("sep=;\n原文;译文\n{semicolons}"),
         format!("zh,en\n{rows}zh,en\n"),
