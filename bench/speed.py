@@ -22,7 +22,7 @@ PYTORCH, ONNX, TODAY = (
     "A pass a predicate, and SimAlign",
 )
 DECODER, LP_SOLVE, COLD = "birole, joint decoder", "lp_solve, the same programs", "birole, one pair from a cold process"
-SOLVING = "lp_solve, without starting and parsing"
+SOLVING, PIPE = "lp_solve, without starting and parsing", "birole, whole job by Python's pipe"
 RATIOS = [
     (WHOLE, PYTORCH),
     (WHOLE, ONNX),
@@ -31,6 +31,7 @@ RATIOS = [
     (DECODER, LP_SOLVE),
     (DECODER, SOLVING),
     (WHOLE, ONE_THREAD),
+    (PIPE, WHOLE),
 ]
 
 
@@ -110,7 +111,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder, birole = Path(name), args.build / "birole"
         labelled, words, pair = folder / "labelled.jsonl", folder / "words.json", folder / "pair.txt"
-        label = [birole, "label", args.corpora / "bitext/ntrex.zh", args.corpora / "bitext/ntrex.en"]
+        bitext = args.corpora / "bitext/ntrex.zh", args.corpora / "bitext/ntrex.en"
+        label = [birole, "label", *bitext]
         peer = [sys.executable, Path(__file__).with_name("peers.py")]
         measure(*label, "-o", labelled)
         tokens = [[it["text"] for it in side["tokens"]] for record in read(labelled) for side in sides(record).values()]
@@ -120,6 +122,7 @@ def main() -> None:
 
         runs: dict[str, Callable[[], Json]] = {
             WHOLE: lambda: measure(*label, "-o", labelled),
+            PIPE: lambda: measure(sys.executable, Path(__file__).with_name("pipe.py"), *bitext),
             PYTORCH: lambda: measure(*peer, "pytorch", folder),
             ENCODER: lambda: measure(args.build / "examples/speed", words),
             ONNX: lambda: measure(*peer, "onnx_runtime", folder),
