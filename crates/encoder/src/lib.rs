@@ -9,6 +9,7 @@ mod hub;
 mod layer;
 mod subwords;
 mod tunable;
+mod unigram;
 mod weights;
 mod windows;
 

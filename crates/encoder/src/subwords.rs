@@ -1,10 +1,14 @@
 //! Cuts words into the encoder's subwords, word by word, so that no subword straddles two Chinese words.
 
-use std::{ops::Range, path::Path};
+use std::{collections::HashMap, fs, ops::Range, path::Path};
 
-use tokenizers::Tokenizer;
+use serde::Deserialize;
+use tokenizers::{
+    NormalizedString, Normalizer, NormalizerWrapper, OffsetReferential, OffsetType, PreTokenizedString, PreTokenizer,
+    PreTokenizerWrapper,
+};
 
-use crate::Error;
+use crate::{Error, unigram::Unigram};
 
 /// A sentence as subwords.
 pub struct Pieces {
@@ -20,30 +24,55 @@ impl Pieces {
     }
 }
 
+/// What is needed of `tokenizer.json`.
+#[derive(Deserialize)]
+struct Stored {
+    added_tokens: Vec<Control>,
+    normalizer: NormalizerWrapper,
+    pre_tokenizer: PreTokenizerWrapper,
+    model: Model,
+}
+
+#[derive(Deserialize)]
+struct Control {
+    content: String,
+}
+
+#[derive(Deserialize)]
+struct Model {
+    vocab: Vec<(String, f64)>,
+}
+
 pub(crate) struct Vocabulary {
-    tokenizer: Tokenizer,
+    normalizer: NormalizerWrapper,
+    splitter: PreTokenizerWrapper,
+    /// Without the control pieces, so that text which spells `</s>` stays text.
+    unigram: Unigram,
     pub(crate) opening: u32,
     pub(crate) closing: u32,
-    unknown: u32,
     /// The lone word-start mark, which precedes most Chinese words and says nothing.
     bare_mark: u32,
-    controls: Vec<u32>,
 }
 
 impl Vocabulary {
     /// Reads the tokenizer of a model whose embedding table has `size` rows.
     pub(crate) fn open(path: &Path, size: usize) -> Result<Self, Error> {
-        let mut tokenizer = Tokenizer::from_file(path).map_err(|error| Error::file(path, error))?;
-        tokenizer.with_padding(None).with_truncation(None).map_err(|error| Error::file(path, error))?;
-        let id =
-            |piece| tokenizer.token_to_id(piece).ok_or_else(|| Error::file(path, format!("it has no piece {piece}")));
-        let (opening, closing, unknown, bare_mark) = (id("<s>")?, id("</s>")?, id("<unk>")?, id("▁")?);
-        let controls: Vec<u32> = tokenizer.get_added_tokens_decoder().into_keys().collect();
-        let pieces = tokenizers::Model::get_vocab_size(tokenizer.get_model());
-        if pieces != size || controls.iter().any(|&id| id as usize >= size) {
-            return Err(Error::file(path, format!("its pieces ({pieces}) are not the model's {size}")));
+        let text = fs::read_to_string(path).map_err(|error| Error::file(path, error))?;
+        let Stored { added_tokens, normalizer, pre_tokenizer: splitter, model: Model { vocab } } =
+            serde_json::from_str(&text).map_err(|error| Error::file(path, error))?;
+        if vocab.len() != size {
+            return Err(Error::file(path, format!("its pieces ({}) are not the model's {size}", vocab.len())));
         }
-        Ok(Self { tokenizer, opening, closing, unknown, bare_mark, controls })
+        let mut pieces =
+            HashMap::from_iter(vocab.into_iter().zip(0..).map(|((piece, score), id)| (piece, (id, score))));
+        let id = |piece| {
+            pieces.get(piece).map(|&(id, _)| id).ok_or_else(|| Error::file(path, format!("it has no piece {piece}")))
+        };
+        let (opening, closing, unknown, bare_mark) = (id("<s>")?, id("</s>")?, id("<unk>")?, id("▁")?);
+        for control in added_tokens {
+            pieces.remove(&control.content);
+        }
+        Ok(Self { normalizer, splitter, unigram: Unigram::new(pieces, unknown), opening, closing, bare_mark })
     }
 
     pub(crate) fn cut_all(&self, words: &[String]) -> Pieces {
@@ -52,11 +81,40 @@ impl Vocabulary {
         Pieces { ids, word_of }
     }
 
-    /// At least one subword: an invisible word is the bare mark. Text that spells `</s>` is not that control piece.
+    /// At least one subword: an invisible word is the bare mark.
     fn cut(&self, word: &str) -> Vec<u32> {
-        let encoding = self.tokenizer.encode_fast(word, false).unwrap_or_default();
-        let pieces = encoding.get_ids().iter().filter(|&&id| id != self.bare_mark);
-        let pieces: Vec<u32> = pieces.map(|&id| if self.controls.contains(&id) { self.unknown } else { id }).collect();
+        let mut pieces = self.ids(word).unwrap_or_default();
+        pieces.retain(|&id| id != self.bare_mark);
         if pieces.is_empty() { vec![self.bare_mark] } else { pieces }
+    }
+
+    fn ids(&self, word: &str) -> tokenizers::Result<Vec<u32>> {
+        let mut normalized = NormalizedString::from(word);
+        self.normalizer.normalize(&mut normalized)?;
+        let mut parts = PreTokenizedString::from(normalized);
+        self.splitter.pre_tokenize(&mut parts)?;
+        let parts = parts.get_splits(OffsetReferential::Normalized, OffsetType::None);
+        Ok(parts.into_iter().flat_map(|(part, ..)| self.unigram.cut(part)).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hub;
+
+    #[test]
+    fn words_are_cut_as_the_tokenizers_crate_cuts_them_but_for_control_pieces() {
+        let path = crate::fetch().unwrap().join(hub::TOKENIZER);
+        let theirs = tokenizers::Tokenizer::from_file(&path).unwrap();
+        let ours = Vocabulary::open(&path, theirs.get_vocab_size(false)).unwrap();
+        // Pieces of all scripts, run together, and text that is unknown or that normalising changes.
+        let piece = |nth: u32| theirs.id_to_token(4 + nth * 7919 % 249_990).unwrap().replace('▁', "");
+        let odd = ["", "\u{200c}", "\u{e000}\u{e001}", "ﬁ①", "ｅ\u{301}", "a\u{a0}b", "𠮷", "aaaaaaa", "…"];
+        for nth in 0..5000 {
+            let word = [&piece(nth), odd[nth as usize % odd.len()], &piece(nth / 3), &piece(nth % 50)].concat();
+            assert_eq!(ours.ids(&word).unwrap(), theirs.encode_fast(&*word, false).unwrap().get_ids(), "{word}");
+        }
+        assert!(ours.cut("</s>").iter().all(|&id| id > 3));
     }
 }

@@ -37,6 +37,8 @@ pub struct Labeller {
     /// Loaded when a record first needs it.
     encoder: OnceLock<Encoder>,
     loading: Mutex<()>,
+    /// How many threads load it.
+    threads: usize,
     options: Options,
 }
 
@@ -58,7 +60,13 @@ impl Labeller {
     }
 
     pub(crate) fn with_model(model: Model, options: Options) -> Self {
-        Self { model, encoder: OnceLock::new(), loading: Mutex::new(()), options }
+        Self {
+            model,
+            encoder: OnceLock::new(),
+            loading: Mutex::new(()),
+            threads: rayon::current_num_threads(),
+            options,
+        }
     }
 
     /// How many records to give [`Labeller::label_all`] at a time, with several calls under way as on a
@@ -213,9 +221,8 @@ impl Labeller {
             return Ok(encoder);
         }
         // Loading has threads of its own, since those of the caller's pool may all be waiting for it.
-        let threads = rayon::current_num_threads();
         let open = || self.model.open_encoder(self.options.encoder.as_deref(), self.options.precision);
-        let pool = || rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = || rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
         let load = || pool().map_err(|error| Error::Threads(error.to_string()))?.install(open);
         let encoder = std::thread::scope(|scope| scope.spawn(load).join()).unwrap_or_else(|it| resume_unwind(it))?;
         Ok(self.encoder.get_or_init(|| encoder))
