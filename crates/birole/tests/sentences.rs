@@ -101,6 +101,13 @@ fn a_short_sentence_that_ends_in_its_verb_has_a_frame() {
 }
 
 #[test]
+fn a_full_sentence_gets_a_doubtful_verb_but_a_bare_phrase_does_not() {
+    assert_eq!(frames("约翰爱玛丽。"), ["爱: [ARG0 约翰] [ARG1 玛丽]"]);
+    assert!(matches!(&frames("Cats chase mice.")[..], [it] if it.starts_with("chase:") && it.ends_with("[ARG1 mice]")));
+    assert!(frames("The red car.").is_empty());
+}
+
+#[test]
 fn a_pronoun_is_never_part_of_its_verb() {
     assert_eq!(frames("我爱你。"), ["爱: [ARG0 我] [ARG1 你]"]);
     assert!(label("这是一辆迷你汽车。", None).source.tokens.iter().any(|token| token.text.starts_with("迷你")));

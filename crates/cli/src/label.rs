@@ -62,6 +62,7 @@ pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
     }
     records = args.links.iter().try_fold(records, |records, path| records.with_links(path))?;
     let companions = args.source_trees.iter().chain(&args.target_trees).chain(&args.links).map(PathBuf::as_path);
+    let mut lacks_predicates = options.keep_predicates;
     let job = Job {
         title: "Labelling",
         records,
@@ -79,7 +80,12 @@ pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
             for lang in unmeasured_languages(record).filter(|lang| noticed.insert(lang.clone())) {
                 eprintln!("Note: accuracy in {lang:?} is unmeasured, since the model learnt from Chinese and English");
             }
+            lacks_predicates &= record.sides().all(|side| side.frames.is_empty());
             true
         },
-    )
+    )?;
+    if lacks_predicates {
+        eprintln!("Note: the input marks no predicates; leave out --keep-predicates to have them found");
+    }
+    Ok(())
 }

@@ -20,6 +20,9 @@ const STARTS_OTHER: usize = 2;
 const CONTINUES: usize = 3;
 pub(crate) const CLASSES: usize = 4;
 
+/// A full sentence nearly always has a verb, so where none is found, one that is this likely will do.
+const DOUBTFUL: f32 = 0.2;
+
 /// PropBank's rolesets for auxiliaries, and for `have to`.
 const AUXILIARIES: [&str; 5] = ["be.03", "have.01", "have.02", "do.01", "get.03"];
 
@@ -63,6 +66,15 @@ pub(crate) fn find(scores: &Matrix, rows: std::ops::Range<usize>, wanted: Predic
         }
     }
     found
+}
+
+/// The words that might be the verb of a sentence in which [`find`] has none, each with its probability.
+pub(crate) fn doubtful(scores: &Matrix, rows: std::ops::Range<usize>) -> impl Iterator<Item = (TokenRange, f32)> {
+    rows.enumerate().filter_map(|(word, row)| {
+        let mut classes = scores.row(row).to_vec();
+        softmax(&mut classes);
+        (classes[STARTS_VERB] > DOUBTFUL).then(|| (TokenRange::new(word, word + 1), classes[STARTS_VERB]))
+    })
 }
 
 #[cfg(test)]

@@ -53,6 +53,12 @@ fn kept_predicates_are_exactly_the_given_ones() {
 }
 
 #[test]
+fn keeping_the_predicates_of_bare_text_gets_a_note() {
+    let output = Folder::with(&[("a.en", ENGLISH)]).command("label a.en --keep-predicates").output().unwrap();
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("marks no predicates"));
+}
+
+#[test]
 fn all_predicates_adds_auxiliaries_and_nouns() {
     let folder = Folder::with(&[("a.en", "She has announced her decision.")]);
     let rolesets = |args| {

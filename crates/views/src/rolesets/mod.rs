@@ -125,13 +125,20 @@ impl Rolesets {
     pub(crate) fn closing_verb(&self, words: &[String]) -> Option<TokenRange> {
         let [_, .., last, stop] = words else { return None };
         let word = last.to_lowercase();
-        let is_verb = |lemma: &String| {
-            let mut aliases = self.lexicon.evoked_by(lemma).flat_map(|roleset| &roleset.aliases);
-            aliases.any(|alias| alias.pos == 'v' && alias.lemma == *lemma)
-        };
         let past = !["s", "ing", "er", "est"].iter().any(|ending| word.ends_with(ending))
-            && lemmas::inflected(&word).iter().any(is_verb);
+            && lemmas::inflected(&word).iter().any(|lemma| self.is_verb(lemma));
         (past && matches!(stop.as_str(), "." | "!")).then(|| TokenRange::new(words.len() - 2, words.len() - 1))
+    }
+
+    /// Whether a word is some form of a verb in the lexicon.
+    pub(crate) fn may_be_verb(&self, word: &str) -> bool {
+        let word = word.to_lowercase();
+        self.is_verb(&word) || lemmas::inflected(&word).iter().any(|lemma| self.is_verb(lemma))
+    }
+
+    fn is_verb(&self, lemma: &str) -> bool {
+        let mut aliases = self.lexicon.evoked_by(lemma).flat_map(|roleset| &roleset.aliases);
+        aliases.any(|alias| alias.pos == 'v' && alias.lemma == lemma)
     }
 
     /// The number of ids that a [`Sense`]'s features use.

@@ -1,6 +1,6 @@
 //! The trained network at work.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use birole_learn::{Matrix, Params, Random, Segmentation, Tape, end_to_end};
 use birole_record::{Candidate, Lexicon, Role, Token, TokenRange};
@@ -121,14 +121,7 @@ impl SpanLabeller {
 
         let (mut queries, mut scores) = (Vec::new(), Vec::new());
         for (index, request) in requests.iter().enumerate() {
-            let found = || {
-                let mut found = predicates::find(tape.value(classes), rows[index].clone(), wanted);
-                found.retain(|(tokens, _)| request.sentence.words()[tokens.start].contains(char::is_alphanumeric));
-                if found.is_empty() && has_rolesets(request.sentence) {
-                    found.extend(self.rolesets.closing_verb(request.sentence.words()).map(|tokens| (tokens, 1.0)));
-                }
-                found
-            };
+            let found = || self.find(request.sentence, tape.value(classes), rows[index].clone(), wanted);
             let given = |all: &[TokenRange]| all.iter().map(|&tokens| (tokens, 1.0)).collect();
             for (tokens, score) in request.predicates.map_or_else(found, given) {
                 queries.push((index, self.query(request.sentence, tokens)));
@@ -145,6 +138,29 @@ impl SpanLabeller {
             }
         }
         analyses
+    }
+
+    /// The predicates of a sentence whose words are `rows` of `classes`, each with its probability.
+    fn find(
+        &self,
+        sentence: &Sentence,
+        classes: &Matrix,
+        rows: Range<usize>,
+        wanted: Predicates,
+    ) -> Vec<(TokenRange, f32)> {
+        let (words, english) = (sentence.words(), has_rolesets(sentence));
+        let is_word = |(tokens, _): &(TokenRange, f32)| words[tokens.start].contains(char::is_alphanumeric);
+        let mut found = predicates::find(classes, rows.clone(), wanted);
+        found.retain(is_word);
+        if found.is_empty() && english {
+            found.extend(self.rolesets.closing_verb(words).map(|tokens| (tokens, 1.0)));
+        }
+        if found.is_empty() && words.last().is_some_and(|last| last.ends_with(['.', '!', '?', '。', '！', '？'])) {
+            let verbs = predicates::doubtful(classes, rows).filter(is_word);
+            let verbs = verbs.filter(|(tokens, _)| !english || self.rolesets.may_be_verb(&words[tokens.start]));
+            found.extend(verbs.max_by(|a, b| a.1.total_cmp(&b.1)));
+        }
+        found
     }
 
     pub(super) fn query(&self, sentence: &Sentence, predicate: TokenRange) -> Query {
