@@ -75,7 +75,7 @@ impl Job<'_> {
             (None, _) => 0..usize::MAX,
         };
         let labeller = Arc::new(Labeller::new(self.options.clone())?);
-        // Freeing its millions of small parts would only delay the exit.
+        // Freeing its many small parts would only delay the exit.
         std::mem::forget(labeller.clone());
         let resumable = self.output.path().is_some() && self.inputs.iter().all(|path| path.is_file());
         ensure!(resumable || !resume, "--resume must read the input again; give it files, and -o FILE");
