@@ -126,8 +126,9 @@ def print_mixes(runs: Runs) -> None:
         separate, joint = (runs.given(gold, f"--views {views} --inference {mode}") for mode in ("separate", "joint"))
         scores = runs.score(gold, joint, "--paired", separate)
         before = runs.score(gold, separate, "--paired")["mean"]["f1"]
-        rows.append([f"`{views}`", before, scores["mean"]["f1"], lead(scores["bootstrap"]["mean"])])
-    table("Mixes of views", "`--views`; `separate`; `joint`; Lead", rows)
+        rate = round(len(read(gold)) / runs.seconds[joint])
+        rows.append([f"`{views}`", before, scores["mean"]["f1"], lead(scores["bootstrap"]["mean"]), rate])
+    table("Mixes of views", "`--views`; `separate`; `joint`; Lead; Pairs a second", rows)
 
     trees = [runs.corpora / f"pud/dev.{lang}.conllu" for lang in ("zh", "en")]
     output = runs.output("label", trees, "--views maxent,winnow --aligner statistical")

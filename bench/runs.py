@@ -3,8 +3,9 @@
 import hashlib
 import json
 import subprocess
+import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +18,17 @@ class Runs:
     corpora: Path
     folder: Path
     model: Path | None
+    # How long each output took to make.
+    seconds: dict[Path, float] = field(default_factory=dict)
 
     def output(self, command: str, inputs: Sequence[Path], flags: str = "", suffix: str = "jsonl") -> Path:
         """The file that the command writes."""
         arguments = [command, *map(str, inputs), *flags.split(), *(["--model", str(self.model)] if self.model else [])]
         path = self.folder / f"{hashlib.sha256(repr(arguments).encode()).hexdigest()[:16]}.{suffix}"
         if not path.exists():
+            start = time.perf_counter()
             subprocess.run([self.birole, *arguments, "-o", path], check=True)
+            self.seconds[path] = time.perf_counter() - start
         return path
 
     def given(self, gold: Path, flags: str = "") -> Path:

@@ -1,5 +1,5 @@
 //! The likeliest cut of a text into pieces (Kudo 2018). The `tokenizers` crate finds the same, but its trie of 250,000
-//! pieces takes longer to build than all the rest of a start.
+//! pieces would about double the time to start.
 
 use std::collections::HashMap;
 
