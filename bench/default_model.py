@@ -1,5 +1,6 @@
 """The figures of the default settings."""
 
+from everyday import from_raw_text
 from runs import Json, Runs, both, lead, table
 
 # The only roles that DuConv marks.
@@ -26,7 +27,8 @@ def print_raw_text(runs: Runs) -> None:
     sides = []
     for name, file in [("simplified", "dev.jsonl"), ("traditional", "dev.traditional.jsonl")]:
         gold = runs.corpora / "pud" / file
-        scores = runs.score(gold, runs.output("label", [runs.raw(gold)], "--candidates"), "--end-to-end --errors")
+        output = runs.write(f"labelled-{file}", from_raw_text(runs, gold, "--candidates"))
+        scores = runs.score(gold, output, "--end-to-end --errors")
         sides += [("English", scores["target"]), (f"Chinese, {name}", scores["source"])]
     del sides[2]
     rows = [
@@ -42,7 +44,7 @@ def print_raw_text(runs: Runs) -> None:
 
 def print_corpora(runs: Runs) -> None:
     rows = []
-    for name, flags in [("en-ewt", ""), ("zh-gsd", ""), ("zh-duconv", DUCONV)]:
+    for name, flags in [("en-ewt", ""), ("en-masc", ""), ("zh-gsd", ""), ("zh-duconv", DUCONV)]:
         gold = runs.corpora / name / "dev.jsonl"
         scores = runs.score(gold, runs.given(gold), f"{flags} --errors")
         rows.append(

@@ -27,6 +27,7 @@ class Labeller:
         *,
         langs: Names | None = None,
         tokenized: bool = False,
+        dictionary: str | os.PathLike[str] | None = None,
         predicates: Literal["verbs", "all"] | None = None,
         keep_predicates: bool = False,
         inference: Literal["separate", "joint-hard", "joint"] | None = None,

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::LinkFeatures;
 
 const PENALTY: f32 = 0.5;
+/// The probability that [`keep_likely`] defends. A decoder must choose an argument that has it, even without a link.
+pub const LIKELY: f32 = 0.5;
 
 /// What is known of one candidate.
 #[derive(Clone, Debug)]
@@ -47,9 +49,7 @@ impl Evidence {
         }));
         let mut evidence = Self::alone(ours, side);
         for (own, Self(values)) in evidence.iter_mut().enumerate() {
-            let Candidate { role, tokens, score } = &ours[own];
-            let excludes = |it: &Candidate| it.tokens.overlaps(*tokens) || (role.core().is_some() && it.role == *role);
-            let rivals = Vec::from_iter((0..ours.len()).filter(|&rival| rival != own && excludes(&ours[rival])));
+            let (score, rivals) = (&ours[own].score, Vec::from_iter(rivals(ours, own)));
             let weight: f32 = rivals.iter().map(|&rival| ours[rival].score).sum();
             // A contest among rivals is won by the difference in their backing.
             let lead = |kind: usize| {
@@ -62,6 +62,22 @@ impl Evidence {
             values.extend([lead(1), lead(2), lead(3)]);
         }
         evidence
+    }
+}
+
+/// The candidates that cannot be chosen together with the one at `own`.
+fn rivals(candidates: &[Candidate], own: usize) -> impl Iterator<Item = usize> {
+    let Candidate { role, tokens, .. } = &candidates[own];
+    let excludes = move |it: &Candidate| it.tokens.overlaps(*tokens) || (role.core().is_some() && it.role == *role);
+    (0..candidates.len()).filter(move |&rival| rival != own && excludes(&candidates[rival]))
+}
+
+/// Translations leave things out, so one may change an argument's role or extent, but not delete it. For each candidate
+/// that is [`LIKELY`] by its `alone` score, the best of it and its rivals stays so among the `together` scores.
+pub fn keep_likely(candidates: &[Candidate], alone: &[f32], together: &mut [f32]) {
+    for own in (0..candidates.len()).filter(|&own| alone[own] >= LIKELY) {
+        let best = rivals(candidates, own).fold(own, |best, it| if together[it] > together[best] { it } else { best });
+        together[best] = together[best].max(LIKELY);
     }
 }
 
@@ -108,6 +124,19 @@ mod tests {
         assert!((rescorer.scores(&sure, &Evidence::alone(&sure, 0))[0] - 0.75).abs() < 0.01);
         let both = [candidate("A0", 1, 0.99), candidate("A1", 1, 0.99)];
         assert_eq!(rescorer.scores(&both, &Evidence::alone(&both, 0)), [0.5, 0.5]);
+    }
+
+    #[test]
+    fn a_translation_may_replace_a_likely_argument_but_not_delete_it() {
+        let rivals = [candidate("A0", 1, 0.0), candidate("A1", 2, 0.0)];
+        let kept = |alone: [f32; 2], mut together: [f32; 2]| {
+            keep_likely(&rivals, &alone, &mut together);
+            together
+        };
+        assert_eq!(kept([0.7, 0.1], [0.2, 0.1]), [0.5, 0.1]);
+        assert_eq!(kept([0.7, 0.1], [0.2, 0.3]), [0.2, 0.5]);
+        assert_eq!(kept([0.7, 0.1], [0.1, 0.8]), [0.1, 0.8]);
+        assert_eq!(kept([0.4, 0.1], [0.2, 0.1]), [0.2, 0.1]);
     }
 
     #[test]

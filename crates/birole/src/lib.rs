@@ -43,4 +43,4 @@ pub use model::load_part;
 pub use options::Options;
 pub use pipeline::unmeasured_languages;
 pub use progress::Progress;
-pub use train::{Training, Tuning};
+pub use train::{Training, TrainingReport, TrainingWarning, Tuning};

@@ -8,7 +8,7 @@ use crate::{Constraints, Inference, Mix, Precision, Predicates, Rules, Symmetry}
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// A trained model's folder, in place of the built-in model.
+    /// A trained model's folder, in place of the built-in model, which `base` names too.
     pub model: Option<PathBuf>,
     /// The encoder's folder, in place of the model hub's copy.
     pub encoder: Option<PathBuf>,
@@ -16,6 +16,8 @@ pub struct Options {
     pub precision: Precision,
     /// The source's language, then the target's. A side with none here takes its record's, or else its script's.
     pub langs: Vec<String>,
+    /// Words that are each one token wherever raw text has them. A token holds no white space.
+    pub dictionary: Vec<String>,
     /// Whether to label exactly the predicates that the input gives.
     pub keep_predicates: bool,
     /// Which predicates to find otherwise.
@@ -51,6 +53,7 @@ impl Default for Options {
             encoder: None,
             precision: Precision::default(),
             langs: Vec::new(),
+            dictionary: Vec::new(),
             keep_predicates: false,
             predicates: Predicates::default(),
             mix: Mix::default(),

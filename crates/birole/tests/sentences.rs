@@ -101,10 +101,74 @@ fn a_short_sentence_that_ends_in_its_verb_has_a_frame() {
 }
 
 #[test]
-fn a_full_sentence_gets_a_doubtful_verb_but_a_bare_phrase_does_not() {
+fn a_short_sentence_has_its_frame_but_a_bare_phrase_has_none() {
     assert_eq!(frames("约翰爱玛丽。"), ["爱: [ARG0 约翰] [ARG1 玛丽]"]);
-    assert!(matches!(&frames("Cats chase mice.")[..], [it] if it.starts_with("chase:") && it.ends_with("[ARG1 mice]")));
+    assert_eq!(frames("Cats chase mice."), ["chase: [ARG0 Cats] [ARG1 mice]"]);
+    assert_eq!(frames("Police arrest protesters."), ["arrest: [ARG0 Police] [ARG1 protesters]"]);
+    assert_eq!(frames("Dogs bark."), ["bark: [ARG0 Dogs]"]);
+    assert_eq!(frames("Stop!"), ["Stop:"]);
+    assert_eq!(frames("狗叫。"), ["叫: [ARG0 狗]"]);
     assert!(frames("The red car.").is_empty());
+}
+
+#[test]
+fn a_headline_may_leave_out_its_auxiliary() {
+    assert_eq!(frames("Man bitten by dog"), ["bitten: [ARG1 Man] [ARG0 by dog]"]);
+    assert_eq!(frames("Protester shot in Colorado"), ["shot: [ARG1 Protester] [ARGM-LOC in Colorado]"]);
+    assert!(frames("苹果20亿美元收购初创公司")[0].starts_with("收购: [ARG0 苹果]"));
+}
+
+#[test]
+fn a_light_verbs_noun_has_its_frame() {
+    let frames = frames("She made a decision.");
+    assert_eq!(frames, ["made: [ARGM-PRR decision]", "decision: [ARG0 She] [ARGM-LVB made]"]);
+}
+
+#[test]
+fn a_particle_or_a_complement_is_part_of_the_predicate() {
+    assert!(frames("The guard nodded off.")[0].starts_with("nodded off: "));
+    assert!(matches!(&frames("蜜蜂都飞走了。")[..], [frame] if frame.starts_with("飞走: ")));
+}
+
+#[test]
+fn a_forgotten_space_does_not_join_two_sentences() {
+    assert_eq!(frames("Hi folks.Our server crashed."), frames("Hi folks. Our server crashed."));
+    assert!(!frames("Hi folks.Our server crashed.").concat().contains("folks"));
+}
+
+#[test]
+fn a_negation_is_a_word_and_an_argument() {
+    assert_eq!(frames("汤姆不吃猪肉。"), ["吃: [ARG0 汤姆] [ARGM-NEG 不] [ARG1 猪肉]"]);
+    assert_eq!(frames("你别动那个开关。"), ["动: [ARG0 你] [ARGM-NEG 别] [ARG1 那个开关]"]);
+}
+
+#[test]
+fn chinese_is_cut_as_in_the_penn_chinese_treebank() {
+    for words in ["她|很|漂亮|。", "我们|一起|去|看|电影|吧", "我|干嘛|在乎|？", "马克·吐温|是|作家|。"]
+    {
+        let tokens = label(&words.replace('|', ""), None).source.tokens;
+        assert_eq!(Vec::from_iter(tokens.into_iter().map(|token| token.text)).join("|"), words);
+    }
+}
+
+#[test]
+fn a_command_has_no_agent_and_an_apology_no_frame() {
+    assert_eq!(frames("计算参数的小数部分。"), ["计算: [ARG1 参数的小数部分]"]);
+    assert_eq!(frames("返回参数的绝对值。"), ["返回: [ARG1 参数的绝对值]"]);
+    assert!(matches!(&frames("不好意思，我迷路了。")[..], [frame] if frame.starts_with("迷路:")));
+}
+
+#[test]
+fn an_argument_stays_when_the_translation_leaves_it_out() {
+    for (chinese, english, argument) in [
+        ("我打开了瓶子。", "I opened the bottle with my teeth.", "with my teeth]"),
+        ("这个函数很有用。", "This function is useful for debugging.", "for debugging]"),
+        ("他昨天在厨房里摔倒了。", "He fell.", "在厨房里]"),
+    ] {
+        let record = label(chinese, Some(english));
+        let frames: String = record.sides().flat_map(|side| &side.frames).map(describe).collect();
+        assert!(frames.contains(argument), "{frames}");
+    }
 }
 
 #[test]

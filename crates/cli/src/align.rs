@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
-    let mut options = args.basics.options();
+    let mut options = args.basics.options(intake)?;
     (options.mix.aligner, options.symmetry) = (args.word_links.aligner, args.word_links.symmetry);
     let reading = args.basics.reading.options(!args.raw, intake)?;
     let job = Job {

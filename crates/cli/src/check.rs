@@ -37,7 +37,7 @@ pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
         title: "Checking",
         records: args.input.read(&reading)?,
         inputs: args.input.paths().collect(),
-        options: args.basics.options(),
+        options: args.basics.options(intake)?,
         settings: format!("{reading:?} {:?}", args.threshold),
         output: &args.output,
         format: args.output.format([OutputFormat::Jsonl, OutputFormat::Table])?,

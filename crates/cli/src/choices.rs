@@ -42,8 +42,8 @@ pub struct Choices {
 }
 
 impl Choices {
-    pub fn options(self, intake: Intake) -> Result<(Options, ReadOptions), clap::Error> {
-        let mut options = self.basics.options();
+    pub fn options(self, intake: Intake) -> anyhow::Result<(Options, ReadOptions)> {
+        let mut options = self.basics.options(intake)?;
         (options.keep_predicates, options.predicates) = (self.keep_predicates, self.predicates);
         (options.mix, options.symmetry) = (self.views.mix(self.word_links.aligner)?, self.word_links.symmetry);
         options.rules = Some(self.rules.apply(options.mix.rules())?);
@@ -57,6 +57,7 @@ impl Choices {
 /// The options that these flags of `label` stand for, or what is wrong with them.
 pub fn options(flags: &[String]) -> Result<(Options, ReadOptions), String> {
     let matches = Choices::augment_args(clap::Command::new("birole")).no_binary_name(true).try_get_matches_from(flags);
-    let options = matches.and_then(|matches| Choices::from_arg_matches(&matches)?.options(Intake::default()));
+    let choices = matches.and_then(|matches| Choices::from_arg_matches(&matches));
+    let options = choices.map_err(Into::into).and_then(|choices| choices.options(Intake::default()));
     options.map_err(|error| error.to_string().split("\n\n").next().unwrap_or_default().replacen("error: ", "", 1))
 }

@@ -32,6 +32,8 @@ pub struct Args {
     #[arg(long)]
     tokenized: bool,
     #[command(flatten)]
+    dictionary: flags::Dictionary,
+    #[command(flatten)]
     output: output::Args,
     /// Stop at the first record that cannot be read
     #[arg(long)]
@@ -42,6 +44,8 @@ pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
     let paths = || args.files.iter().map(PathBuf::as_path);
     let (labels, texts): (Vec<&Path>, Vec<&Path>) = paths().partition(|path| lacks_text(path));
     let options = args.reading.options(args.tokenized, intake)?;
+    let mut labelling = Options::default();
+    labelling.dictionary = args.dictionary.words(intake)?;
     // Universal Propositions can be read without their treebank too.
     let is_up = |path: &&Path| InputFormat::from_path(path).is_ok_and(|format| format == InputFormat::Up);
     let records = match (&labels[..], &texts[..], &args.files[..]) {
@@ -59,7 +63,7 @@ pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
     for entry in intake::entries(records) {
         let Entry { mut record, place } = entry?;
         if format.needs_tokens() && record.sides().any(|side| side.tokens.is_empty() && !side.text.trim().is_empty()) {
-            let loaded = tokenizer.take().map_or_else(|| Labeller::new(Options::default()), Ok)?;
+            let loaded = tokenizer.take().map_or_else(|| Labeller::new(labelling.clone()), Ok)?;
             tokenizer.insert(loaded).tokenize(&mut record);
         }
         faults.note(&place, &record)?;

@@ -83,11 +83,25 @@ pub struct Encoder {
 
 #[derive(clap::Args)]
 pub struct Model {
-    /// A folder that `train` or `tune` wrote [default: the built-in model]
+    /// A folder that `train` or `tune` wrote, or `base` for the built-in model [default: base]
     #[arg(long, value_name = "DIR")]
     pub model: Option<PathBuf>,
     #[command(flatten)]
     pub encoder: Encoder,
+}
+
+#[derive(clap::Args)]
+pub struct Dictionary {
+    /// A file of words, one a line, each of which is one token wherever raw text has it; may be repeated
+    #[arg(long, value_name = "FILE")]
+    dictionary: Vec<PathBuf>,
+}
+
+impl Dictionary {
+    pub fn words(&self, intake: Intake) -> Result<Vec<String>, birole_formats::Error> {
+        let files = self.dictionary.iter().map(|path| birole_formats::read_dictionary(path, &intake));
+        Ok(files.collect::<Result<Vec<_>, _>>()?.concat())
+    }
 }
 
 /// What every command that runs the model on text is told.
@@ -99,16 +113,19 @@ pub struct Basics {
     #[arg(long, value_name = "N", default_value_t = Options::default().max_chars)]
     max_chars: usize,
     #[command(flatten)]
+    dictionary: Dictionary,
+    #[command(flatten)]
     model: Model,
 }
 
 impl Basics {
-    pub fn options(&self) -> Options {
+    pub fn options(&self, intake: Intake) -> Result<Options, birole_formats::Error> {
         let (mut options, Model { model, encoder }) = (Options::default(), &self.model);
         (options.model, options.encoder) = (model.clone(), encoder.encoder.clone());
         (options.langs, options.precision, options.max_chars) =
             (self.reading.langs(), encoder.precision, self.max_chars);
-        options
+        options.dictionary = self.dictionary.words(intake)?;
+        Ok(options)
     }
 }
 

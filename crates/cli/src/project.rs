@@ -41,7 +41,7 @@ pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
         title: "Projecting",
         records: args.links.iter().try_fold(records, |records, path| records.with_links(path))?,
         inputs: [&args.labelled].into_iter().chain(&args.target).chain(&args.links).map(PathBuf::as_path).collect(),
-        options: args.basics.options(),
+        options: args.basics.options(intake)?,
         settings: format!("{reading:?}"),
         output: &args.output,
         format: args.output.format([OutputFormat::Jsonl, OutputFormat::Table])?,

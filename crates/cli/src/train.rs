@@ -2,33 +2,43 @@
 
 use std::path::PathBuf;
 
-use birole::{Aligner, Inference, Training, Tuning};
+use birole::{Aligner, Inference, Training, TrainingWarning, Tuning};
 use birole_formats::{InputFormat, Intake};
 
 use crate::flags::{self, count};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:
-  birole train labelled.jsonl -o my-model
+#[command(after_help = "Examples:
+  birole train corrected.jsonl --model base -o my-model
+  birole train ontonotes.gold_conll -o my-model
 
 A stopped run goes on from its last checkpoint when the same command is given again.")]
 pub struct TrainArgs {
     /// Labelled files (records, CoNLL-2005 or .gold_conll), or a folder of corpora (see docs/training.md)
     #[arg(required = true)]
     corpora: Vec<PathBuf>,
+    /// Fine-tune this model, which a few hundred sentences are enough for: `base`, or a folder that `train` wrote
+    #[arg(long, value_name = "MODEL", conflicts_with_all = ["warm_start", "bitext", "raw", "encoder_epochs", "starts"])]
+    model: Option<PathBuf>,
+    /// Train the whole chain, but start from this model's span view and adapters
+    #[arg(long, value_name = "MODEL")]
+    warm_start: Option<PathBuf>,
     /// The files' format: jsonl, props or gold_conll [default: by the extension]
     #[arg(long, value_name = "FORMAT")]
     from: Option<InputFormat>,
     /// PropBank frame files, as a folder or a .tar.gz [default: those among the corpora, else the built-in ones]
     #[arg(long, value_name = "PATH")]
     frames: Option<PathBuf>,
-    /// Translations without labels, as TMX, TSV or `|||` lines; may be repeated [default: those among the corpora]
+    /// Translations without labels, as TMX, TSV, `|||` lines, or records with word links to learn; may be repeated
     #[arg(long, value_name = "FILE")]
     bitext: Vec<PathBuf>,
+    /// Sentences or pairs without labels, for the best mix of views to label and teach from; may be repeated
+    #[arg(long, value_name = "FILE")]
+    raw: Vec<PathBuf>,
     /// The folder for the model and its checkpoints
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// How many times the labeller goes over the monolingual corpora
+    /// How many times the labeller goes over the corpora
     #[arg(long, value_name = "N", default_value_t = Training::default().epochs, value_parser = count(10_000))]
     epochs: usize,
     /// How many times it does so while the encoder is tuned with it, in place of two thirds of --epochs; 0 tunes nothing
@@ -47,9 +57,33 @@ pub fn train(args: TrainArgs, intake: Intake) -> anyhow::Result<()> {
     (training.format, training.frames) = (args.from, args.frames);
     (training.bitext, training.encoder_epochs) = (args.bitext, args.encoder_epochs);
     (training.precision, training.intake) = (args.encoder.precision, intake);
-    training.run(&args.corpora, &args.output)?;
+    (training.model, training.warm_start, training.raw) = (args.model, args.warm_start, args.raw);
+    let report = training.run_with_report(&args.corpora, &args.output)?;
     eprintln!("Wrote the model to {}", args.output.display());
+    if report.warning != Some(TrainingWarning::Unmeasured) {
+        let start =
+            if training.model.is_some() || training.warm_start.is_some() { "" } else { " (the built-in model)" };
+        let (sentences, before, after) = (report.held_out, report.before, report.after);
+        eprintln!("F1 on {sentences} held-out sentences: {before:.1} before{start}, {after:.1} after");
+    }
+    if let Some(warning) = report.warning {
+        eprintln!("\nWARNING: {}", advice(warning, training.model.is_some()));
+    }
     Ok(())
+}
+
+fn advice(warning: TrainingWarning, fine_tuned: bool) -> String {
+    let problem = match warning {
+        TrainingWarning::NearlyEmpty => "this model finds almost no arguments; do not use it",
+        TrainingWarning::Worse => "this model is worse on the held-out sentences than the one before",
+        _ => return "too few sentences to hold any arguments out, so this model's F1 is unknown; label more".into(),
+    };
+    let remedy = if fine_tuned {
+        "Check that the labels are consistent and that every predicate is marked, add sentences, or try other --epochs"
+    } else {
+        "Training from nothing takes thousands of sentences; add --model base to go on from the built-in model"
+    };
+    format!("{problem}.\n{remedy}.")
 }
 
 #[derive(clap::Args)]

@@ -5,11 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{DEPTH, Encoder, config::Config, layer::PRODUCTS};
 
-/// The lowest layers stay as they are, which saves a quarter of the way back through the encoder in training.
-pub(crate) const UNTUNED: usize = 2;
 const RANK: usize = 32;
 
-/// A low-rank change to each product of the upper layers. The default changes nothing.
+/// A low-rank change to each weight matrix of the topmost layers. The default changes nothing.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Adapters {
     pub(crate) layers: Vec<[LowRank; PRODUCTS]>,
@@ -18,12 +16,16 @@ pub struct Adapters {
 }
 
 impl Adapters {
-    /// Adapters to be trained.
-    pub fn new(encoder: &Encoder, random: &mut Random) -> Self {
-        let (mut params, shapes) = (Params::default(), encoder.config.shapes());
-        let layers = (UNTUNED..DEPTH)
-            .map(|_| shapes.map(|(inputs, outputs)| LowRank::new(&mut params, inputs, outputs, RANK, random)));
-        Self { layers: layers.collect(), params }
+    /// Gives each layer that has none new adapters, which change nothing until they are trained.
+    pub fn cover_all_layers(&mut self, encoder: &Encoder, random: &mut Random) {
+        let (shapes, untuned) = (encoder.config.shapes(), self.untuned());
+        let new = |_| shapes.map(|(inputs, outputs)| LowRank::new(&mut self.params, inputs, outputs, RANK, random));
+        self.layers.splice(..0, Vec::from_iter((0..untuned).map(new)));
+    }
+
+    /// How many of the lowest layers have no adapters.
+    pub(crate) fn untuned(&self) -> usize {
+        DEPTH.saturating_sub(self.layers.len())
     }
 
     pub(crate) fn fit(&self, config: &Config) -> bool {
@@ -33,7 +35,7 @@ impl Adapters {
 
     /// Adds the change of one product of the layer at `index` to its weights.
     pub(crate) fn merge(&self, index: usize, product: usize, weights: &mut Matrix) {
-        if let Some(layer) = index.checked_sub(UNTUNED).and_then(|index| self.layers.get(index)) {
+        if let Some(layer) = index.checked_sub(self.untuned()).and_then(|index| self.layers.get(index)) {
             layer[product].merge(&self.params, weights);
         }
     }

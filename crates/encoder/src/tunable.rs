@@ -10,7 +10,6 @@ use birole_learn::{LowRank, Norm, Reversible, Tape, Var};
 
 use crate::{
     Adapters, DEPTH, Encoder, Error, Pieces,
-    adapters::UNTUNED,
     layer::{Loader, PRODUCTS, Room, Stored},
 };
 
@@ -36,7 +35,7 @@ impl<'a> Tunable<'a> {
         let ends = [&encoder.vocabulary.opening, &encoder.vocabulary.closing];
         let ids: BTreeSet<&u32> = corpus.iter().flat_map(|pieces| &pieces.ids).chain(ends).collect();
         let embeddings = ids.into_iter().map(|&id| Ok((id, encoder.embedding(id)?))).collect::<Result<_, Error>>()?;
-        let layers = (UNTUNED..DEPTH).zip(&adapters.layers).map(|(index, adapters)| {
+        let layers = (adapters.untuned()..DEPTH).zip(&adapters.layers).map(|(index, adapters)| {
             let Stored { products, norms } = Loader::new(&encoder.weights, &encoder.config).layer(index)?;
             Ok(TunableLayer {
                 products: products.map(|(weights, bias)| Arc::new(Reversible::new(&weights, bias, encoder.precision))),
@@ -52,9 +51,10 @@ impl<'a> Tunable<'a> {
         let (encoder, heads) = (self.encoder, self.encoder.config.num_attention_heads.get());
         let sequences = encoder.sequences(sentences.iter().copied());
         let Ok((states, rows)) = encoder.embed(&sequences, |id| Ok::<_, Infallible>(self.embeddings[&id].clone()));
+        let untuned = DEPTH - self.layers.len();
         let mut room = Room::new(states.rows(), &encoder.config);
         let states =
-            encoder.layers[..UNTUNED].iter().fold(states, |states, layer| layer.apply(states, &rows, heads, &mut room));
+            encoder.layers[..untuned].iter().fold(states, |states, layer| layer.apply(states, &rows, heads, &mut room));
         let mut x = tape.input(states);
         let outputs = self.layers.iter().map(|TunableLayer { products, adapters, norms }| {
             let product = |tape: &mut Tape<'_>, nth: usize, x| adapters[nth].apply(tape, &products[nth], x);
@@ -75,6 +75,6 @@ impl<'a> Tunable<'a> {
         });
         let outputs: Vec<Var> = outputs.collect();
         let kept = Vec::from_iter(sequences.iter().zip(&rows).flat_map(|(sequence, rows)| sequence.kept(rows.start)));
-        layers.iter().map(|depth| tape.gather(outputs[depth - 1 - UNTUNED], kept.clone())).collect()
+        layers.iter().map(|depth| tape.gather(outputs[depth - 1 - untuned], kept.clone())).collect()
     }
 }

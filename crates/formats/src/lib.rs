@@ -29,7 +29,7 @@ pub use error::{Error, Place};
 pub use format::{InputFormat, OutputFormat, is_gzip};
 pub use intake::{Encoding, Intake};
 pub use read::{
-    Entry, LinkFile, PairLinks, Parses, ReadOptions, Records, TreeFile, WordLinkSet, lacks_text, read,
+    Entry, LinkFile, PairLinks, Parses, ReadOptions, Records, TreeFile, WordLinkSet, lacks_text, read, read_dictionary,
     read_frame_files, read_joined, read_json, read_link_file, read_trees, respell_first,
 };
 pub use write::{

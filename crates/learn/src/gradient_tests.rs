@@ -116,10 +116,17 @@ fn pooling_and_rescaling_rows() {
 fn the_segment_loss() {
     let mut params = Params::default();
     let scores = Embedding::new(&mut params, 7, Segmentation::width(2), 1.0, &mut random());
-    let first = [Segment { positions: 0..2, label: 1 }, Segment { positions: 3..4, label: 0 }];
+    let gold = [(Segment { positions: 0..2, label: 1 }, 1.0), (Segment { positions: 3..4, label: 0 }, 1.0)];
+    let soft = [(Segment { positions: 0..2, label: 1 }, 0.6), (Segment { positions: 1..2, label: 0 }, 0.3)];
     check(&params, |tape| {
         let scores = scores.lookup(tape, 0..7);
-        tape.segment(scores, 0.5, [(0..5, 2..3, &first[..]), (5..7, 0..0, &[][..])]);
+        let targets = [
+            SegmentTarget { rows: 0..5, barred: 2..3, segments: &gold, unmarked: &[] },
+            SegmentTarget { rows: 0..7, barred: 2..3, segments: &gold, unmarked: &[1] },
+            SegmentTarget { rows: 5..7, barred: 0..0, segments: &soft, unmarked: &[] },
+            SegmentTarget { rows: 5..7, barred: 0..0, segments: &[], unmarked: &[] },
+        ];
+        tape.segment(scores, 0.5, targets);
     });
 }
 

@@ -18,6 +18,17 @@ impl Linear {
         Self { weights, bias: params.add(1, outputs, 0.0, random) }
     }
 
+    /// Gives the layer one output for each of `sources`: a copy of that earlier output, or else one with no weights
+    /// and a bias of `new_bias`.
+    pub fn rearrange_outputs(self, params: &mut Params, sources: &[Option<usize>], new_bias: f32) {
+        for (id, new) in [(self.weights, 0.0), (self.bias, new_bias)] {
+            let old = params.get(id);
+            let rows = (0..old.rows()).map(|row| old.row(row));
+            let values = rows.flat_map(|row| sources.iter().map(move |source| source.map_or(new, |at| row[at])));
+            params.set(id, Matrix::from_vec(old.rows(), sources.len(), values.collect()));
+        }
+    }
+
     /// Applies the layer to each row of `x`.
     pub fn apply(self, tape: &mut Tape<'_>, x: Var) -> Var {
         let (params, input_learns) = (tape.params, tape.learns(x));
@@ -42,6 +53,13 @@ impl Embedding {
     /// Adds vectors with values within `bound` of 0 to `params`.
     pub fn new(params: &mut Params, ids: usize, width: usize, bound: f32, random: &mut Random) -> Self {
         Self(params.add(ids, width, bound, random))
+    }
+
+    /// Adds vectors of zeros until it has `ids` of them.
+    pub fn grow(self, params: &mut Params, ids: usize) {
+        let (mut values, width) = (params.get(self.0).data().to_vec(), params.get(self.0).cols());
+        values.resize(ids * width, 0.0);
+        params.set(self.0, Matrix::from_vec(ids, width, values));
     }
 
     /// One row for each id.

@@ -32,7 +32,7 @@ pub use loss::softmax;
 pub use lstm::BiLstm;
 pub use matrix::{Matrix, Packed, View, add_scaled, dot};
 pub use params::{Gradients, Params};
-pub use segments::{Segment, Segmentation};
+pub use segments::{Segment, SegmentTarget, Segmentation};
 pub use stack::{Stack, end_to_end};
 pub use tape::{Tape, Var};
 pub use trainer::{Learner, Trainer};

@@ -47,6 +47,10 @@ impl Params {
         &self.0[id.0].value
     }
 
+    pub(crate) fn set(&mut self, id: ParamId, value: Matrix) {
+        self.0[id.0] = value.into();
+    }
+
     pub(crate) fn shape(&self, id: ParamId) -> Option<(usize, usize)> {
         self.0.get(id.0).map(|param| (param.value.rows(), param.value.cols()))
     }

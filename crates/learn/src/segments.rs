@@ -27,6 +27,19 @@ pub struct Segment {
     pub label: usize,
 }
 
+/// What one sequence is taught.
+pub struct SegmentTarget<'a> {
+    /// The sequence's rows of the scores.
+    pub rows: Range<usize>,
+    /// The positions that no segment may hold.
+    pub barred: Range<usize>,
+    /// Its segments with their probabilities: 1 for gold, or a teacher's marginals. They add up to 1 at most at each
+    /// position.
+    pub segments: &'a [(Segment, f32)],
+    /// The labels that the annotation may have left out. Between the `segments`, these are neither right nor wrong.
+    pub unmarked: &'a [usize],
+}
+
 /// The distribution over the ways to segment one sequence.
 pub struct Segmentation {
     labels: usize,
@@ -50,11 +63,22 @@ impl Segmentation {
 
     /// Sums over the sequence that is `rows` of `scores`. No segment may hold a position in `barred`.
     pub fn new(scores: &Matrix, rows: Range<usize>, barred: Range<usize>) -> Self {
-        let (length, labels) = (rows.len(), scores.cols() / 3);
-        let clamped = scores.row_block(rows).iter().map(|score| score.clamp(-MAX_SCORE, MAX_SCORE));
-        let mut weights = Matrix::from_vec(length, scores.cols(), clamped.collect());
+        let clamped = scores.row_block(rows.clone()).iter().map(|score| score.clamp(-MAX_SCORE, MAX_SCORE));
+        let mut weights = Matrix::from_vec(rows.len(), scores.cols(), clamped.collect());
         Exp {}.map_mut(weights.data_mut());
         barred.for_each(|position| weights.row_mut(position).fill(0.0));
+        Self::from_weights(weights)
+    }
+
+    /// Which of the `width(labels.len())` columns of a wider layer takes over which column of a layer for `known`
+    /// labels. `labels` gives each label's earlier index, if it had one.
+    pub fn columns(labels: &[Option<usize>], known: usize) -> Vec<Option<usize>> {
+        let of_kind = |kind: usize| labels.iter().map(move |label| label.map(|label| kind * known + label));
+        [START, INSIDE, END].into_iter().flat_map(of_kind).collect()
+    }
+
+    fn from_weights(weights: Matrix) -> Self {
+        let (length, labels) = (weights.rows(), weights.cols() / 3);
         let mut sums = Self {
             labels,
             weights,
@@ -136,10 +160,9 @@ impl Segmentation {
         found
     }
 
-    /// The negative log probability of exactly these segments; its gradient goes to `gradient`.
-    fn loss(&self, segments: &[Segment], gradient: &mut [f32]) -> f64 {
+    /// The log of the summed weight of all segmentations. `sign` times its gradient is added to `gradient`.
+    fn log_partition(&self, sign: f32, gradient: &mut [f32]) -> f64 {
         let (length, labels) = (self.scales.len(), self.labels);
-        let at = |position: usize, kind: usize, label: usize| (position * 3 + kind) * labels + label;
         for (position, label) in (0..length).flat_map(|position| (0..labels).map(move |label| (position, label))) {
             let (before, after) =
                 (self.open_prefix[position * labels + label], self.open_suffix[position * labels + label]);
@@ -147,16 +170,39 @@ impl Segmentation {
             for (kind, expected) in
                 [(START, self.started(position, label) * after), (INSIDE, before * after), (END, before * ending)]
             {
-                // Subnormal gradients would slow every product that they enter.
-                gradient[at(position, kind, label)] = if expected < 1e-12 { 0.0 } else { expected as f32 };
+                // Subnormal gradients would slow every matrix multiplication that they enter.
+                let expected = if expected < 1e-12 { 0.0 } else { expected as f32 };
+                gradient[(position * 3 + kind) * labels + label] += sign * expected;
             }
         }
-        let mut loss = self.scales.iter().map(|scale| scale.ln()).sum::<f64>() + self.prefix[length].ln();
-        for Segment { positions, label } in segments {
+        self.scales.iter().map(|scale| scale.ln()).sum::<f64>() + self.prefix[length].ln()
+    }
+
+    /// The distribution over what the target leaves open: segments with its unmarked labels, between its own.
+    fn left_open(&self, target: &SegmentTarget<'_>) -> Self {
+        let mut weights = Matrix::zeros(self.weights.rows(), self.weights.cols());
+        let is_free = |position: &usize| target.segments.iter().all(|(it, _)| !it.positions.contains(position));
+        for position in (0..weights.rows()).filter(is_free) {
+            for column in
+                target.unmarked.iter().flat_map(|label| [START, INSIDE, END].map(|it| it * self.labels + label))
+            {
+                weights.row_mut(position)[column] = self.weights.row(position)[column];
+            }
+        }
+        Self::from_weights(weights)
+    }
+
+    /// The cross-entropy against the target; its gradient is added to `gradient`.
+    fn loss(&self, target: &SegmentTarget<'_>, gradient: &mut [f32]) -> f64 {
+        let mut loss = self.log_partition(1.0, gradient);
+        if !target.unmarked.is_empty() {
+            loss -= self.left_open(target).log_partition(-1.0, gradient);
+        }
+        for (Segment { positions, label }, probability) in target.segments {
             let edges = [(positions.start, START), (positions.end - 1, END)];
             for (position, kind) in positions.clone().map(|position| (position, INSIDE)).chain(edges) {
-                loss -= self.weight(position, kind, *label).ln();
-                gradient[at(position, kind, *label)] -= 1.0;
+                loss -= f64::from(*probability) * self.weight(position, kind, *label).ln();
+                gradient[(position * 3 + kind) * self.labels + label] -= probability;
             }
         }
         loss
@@ -164,20 +210,14 @@ impl Segmentation {
 }
 
 impl Tape<'_> {
-    /// Adds `weight` times the negative log probability of each sequence's right segments to the loss.
-    ///
-    /// A sequence is its rows of `scores`, its barred positions and its right segments, which must avoid those.
-    pub fn segment<'a>(
-        &mut self,
-        scores: Var,
-        weight: f32,
-        sequences: impl IntoIterator<Item = (Range<usize>, Range<usize>, &'a [Segment])>,
-    ) {
+    /// Adds `weight` times the cross-entropy of each sequence's segmentation against its target to the loss.
+    pub fn segment<'a>(&mut self, scores: Var, weight: f32, targets: impl IntoIterator<Item = SegmentTarget<'a>>) {
         let values = self.value(scores);
         let mut gradient = Matrix::zeros(values.rows(), values.cols());
         let mut loss = 0.0;
-        for (rows, barred, segments) in sequences {
-            loss += Segmentation::new(values, rows.clone(), barred).loss(segments, gradient.row_block_mut(rows));
+        for target in targets {
+            let segmentation = Segmentation::new(values, target.rows.clone(), target.barred.clone());
+            loss += segmentation.loss(&target, gradient.row_block_mut(target.rows.clone()));
         }
         gradient.data_mut().iter_mut().for_each(|value| *value *= weight);
         self.add_loss(weight * loss as f32, scores, gradient);
@@ -194,6 +234,17 @@ mod tests {
         let likely = Segmentation::new(&Matrix::zeros(2, 3), 0..2, 0..0).likely(0.01);
         let found: Vec<_> = likely.into_iter().map(|(segment, p)| (segment.positions, (p * 100.0).round())).collect();
         assert_eq!(found, [(0..1, 40.0), (0..2, 20.0), (1..2, 40.0)]);
+    }
+
+    #[test]
+    fn an_unmarked_label_is_no_mistake() {
+        // Of the five even segmentations, one has [0] alone and one has [0][1].
+        let segments = [(Segment { positions: 0..1, label: 0 }, 1.0)];
+        let probability = |unmarked| {
+            let target = SegmentTarget { rows: 0..2, barred: 0..0, segments: &segments, unmarked };
+            (-Segmentation::new(&Matrix::zeros(2, 3), 0..2, 0..0).loss(&target, &mut [0.0; 6])).exp()
+        };
+        assert!((probability(&[]) - 0.2).abs() < 1e-6 && (probability(&[0]) - 0.4).abs() < 1e-6);
     }
 
     #[test]

@@ -42,6 +42,16 @@ impl Frame {
     pub fn new(predicate: Span) -> Self {
         Self { predicate, ..Self::default() }
     }
+
+    /// Whether its roleset is that of a light verb, such as `make.LV` in `make a decision`.
+    pub fn is_light_verb(&self) -> bool {
+        self.roleset.as_deref().is_some_and(is_light_roleset)
+    }
+}
+
+/// Whether a roleset is that of a light verb.
+pub fn is_light_roleset(roleset: &str) -> bool {
+    roleset.ends_with(".LV")
 }
 
 /// A span in a role.

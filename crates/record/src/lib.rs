@@ -12,7 +12,7 @@ mod side;
 mod tree;
 
 pub use check::{Check, Excerpt, Finding, FindingKind, Severity};
-pub use frame::{Argument, Candidate, Frame, Span};
+pub use frame::{Argument, Candidate, Frame, Span, is_light_roleset};
 pub use lexicon::{Alias, Lexicon, NumberedRole, Roleset};
 pub use range::{CharRange, TokenRange};
 pub use record::{Link, Pair, Record, WordLink};

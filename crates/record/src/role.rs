@@ -39,6 +39,11 @@ impl Role {
         matches!(self.as_str(), "V" | "C-V")
     }
 
+    /// Whether it is `ARGM-PRR`, by which a light verb points to the noun that has its roles.
+    pub fn is_light_verbs_noun(&self) -> bool {
+        self.as_str() == "ARGM-PRR"
+    }
+
     /// The number of `ARG0` to `ARG5`, which a frame holds at most once each.
     pub fn core(&self) -> Option<u8> {
         self.number().filter(|&number| number <= 5 && self.0.len() == "ARG0".len())

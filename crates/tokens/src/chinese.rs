@@ -1,8 +1,10 @@
-//! The evidence for a word's end in Chinese: the characters around a gap, and what jieba's dictionary makes of them.
+//! The evidence for a word's end in Chinese: the characters around a gap, and what jieba's dictionary and the
+//! training text's vocabulary make of them.
 
 use crate::atoms::{Atom, Kind};
 use crate::linear::Features;
 use crate::spelling::JIEBA;
+use crate::vocabulary::Vocabulary;
 
 /// The longest dictionary word that is looked for, in characters.
 const LONGEST_WORD: usize = 5;
@@ -17,17 +19,8 @@ struct Word<'a> {
     end: usize,
 }
 
-/// Whether the atom at `at`, which is not the first, is a personal pronoun. The dictionary joins these to their verbs
-/// (爱你), which would hide an argument. 他 and 它 are left to the model, since they end many names.
-pub fn is_pronoun(atoms: &[Atom], at: usize) -> bool {
-    match (stand_in(&atoms[at - 1]), stand_in(&atoms[at])) {
-        ('迷', '你') | ('自' | '忘' | '敌' | '无' | '超' | '本', '我') => false,
-        (_, character) => "我你妳您她".contains(character),
-    }
-}
-
 /// Calls `each` with the index of the atom after each open gap, and the gap's features.
-pub fn gaps(atoms: &[Atom], mut each: impl FnMut(usize, Features)) {
+pub fn gaps(atoms: &[Atom], vocabulary: &Vocabulary, mut each: impl FnMut(usize, Features)) {
     // One character stands for each atom, so that all positions below count atoms.
     let text: String = atoms.iter().map(stand_in).collect();
     let bytes: Vec<usize> = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
@@ -35,7 +28,8 @@ pub fn gaps(atoms: &[Atom], mut each: impl FnMut(usize, Features)) {
     let classes: Vec<&str> = atoms.iter().map(class).collect();
     let known = words(&text, false);
     let guessed = words(&text, true);
-    let [ending, starting, crossing] = dictionary_matches(atoms.len(), slice);
+    let [ending, starting, crossing] = dictionary_matches(atoms.len(), |start, end| JIEBA.has_word(slice(start, end)));
+    let seen = dictionary_matches(atoms.len(), |start, end| vocabulary.has_word(slice(start, end)));
 
     for at in (1..atoms.len()).filter(|&at| !atoms[at - 1].parts_from(&atoms[at])) {
         let near = |from: isize, to: isize| slice(at.saturating_add_signed(from), at.saturating_add_signed(to));
@@ -85,11 +79,36 @@ pub fn gaps(atoms: &[Atom], mut each: impl FnMut(usize, Features)) {
             features.add(&[verdict, back, before.tag, slice(at, after.end)]);
             features.add(&[verdict, ahead, after.tag, slice(before.start, at)]);
         }
+
+        // A model of format 1 has no vocabulary, and no weights for these.
+        if !vocabulary.is_empty() {
+            let whole = slice(known[at - 1].start, known[at].end);
+            let [before, after, whole] = [parts[0], parts[1], whole].map(|text| vocabulary.describe(text));
+            features.add(&[verdict, before, after, whole]);
+            features.add(&[verdict, before, whole, size]);
+            features.add(&[verdict, after, whole, size]);
+            features.add(&[verdict, before, second, whole]);
+            features.add(&[verdict, first, after, whole]);
+            let [left, right, both] = [left, right, near(-1, 1)].map(|text| vocabulary.describe(text));
+            features.add(&[left, right, both]);
+            features.add(&[verdict, left, right, size]);
+            let [seen_ending, seen_starting, seen_crossing] = seen.each_ref().map(|lengths| COUNTS[lengths[at]]);
+            features.add(&[verdict, seen_ending, seen_starting, seen_crossing]);
+            features.add(&[verdict, seen_ending, seen_crossing, right]);
+            features.add(&[verdict, seen_starting, seen_crossing, left]);
+        }
         each(at, features);
     }
 }
 
-fn stand_in(atom: &Atom) -> char {
+/// Whether the atom at `at` is the dot between the parts of a foreign name, as in 马克·吐温, which is one word.
+pub fn joins_a_name(atoms: &[Atom], at: usize) -> bool {
+    let is_han = |at: usize| atoms.get(at).is_some_and(|atom| atom.kind == Kind::Han);
+    at > 0 && atoms[at].form == "·" && is_han(at - 1) && is_han(at + 1) && !atoms[at].spaced && !atoms[at + 1].spaced
+}
+
+/// The character that stands for an atom in the features.
+pub fn stand_in(atom: &Atom) -> char {
     match atom.kind {
         Kind::Han | Kind::Mark => atom.form.chars().next().unwrap_or('□'),
         Kind::Letters => 'Ａ',
@@ -125,10 +144,10 @@ fn dictionary_tag(text: &str) -> &str {
 }
 
 /// For each gap, the length of the longest dictionary word that ends at it, that starts at it, and that crosses it.
-fn dictionary_matches<'a>(length: usize, slice: impl Fn(usize, usize) -> &'a str) -> [Vec<usize>; 3] {
+fn dictionary_matches(length: usize, is_word: impl Fn(usize, usize) -> bool) -> [Vec<usize>; 3] {
     let [mut ending, mut starting, mut crossing] = [(); 3].map(|()| vec![0; length + 1]);
     for size in 2..=LONGEST_WORD {
-        for end in (size..=length).filter(|&end| JIEBA.has_word(slice(end - size, end))) {
+        for end in (size..=length).filter(|&end| is_word(end - size, end)) {
             ending[end] = size;
             starting[end - size] = size;
             crossing[end - size + 1..end].fill(size);

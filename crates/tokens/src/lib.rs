@@ -14,6 +14,7 @@
 mod atoms;
 mod characters;
 mod chinese;
+mod dictionary;
 mod english;
 mod european;
 mod language;
@@ -21,8 +22,10 @@ mod linear;
 mod sentences;
 mod spelling;
 mod tokenizer;
+mod vocabulary;
 
+pub use dictionary::Dictionary;
 pub use language::{guess_language, looks_like};
 pub use sentences::sentences;
-pub use spelling::spellings;
+pub use spelling::{spellings, traditional};
 pub use tokenizer::Tokenizer;

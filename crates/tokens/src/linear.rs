@@ -33,10 +33,19 @@ impl Features {
     }
 
     /// Adds a copy of each feature that only the target domain has (Daumé 2007).
-    pub fn in_target_domain(mut self) -> Self {
+    pub fn in_target_domain(self) -> Self {
+        self.with_copies(|feature| feature.rotate_left(11) ^ 0x9E37_79B9)
+    }
+
+    /// The same for the other domain, so that its own conventions need not shape the shared weights.
+    pub fn in_other_domain(self) -> Self {
+        self.with_copies(|feature| feature.rotate_left(7) ^ 0x51ED_270B)
+    }
+
+    fn with_copies(mut self, rehash: fn(Feature) -> Feature) -> Self {
         let shared = self.0.len();
         self.0.extend_from_within(..);
-        self.0[shared..].iter_mut().for_each(|feature| *feature = feature.rotate_left(11) ^ 0x9E37_79B9);
+        self.0[shared..].iter_mut().for_each(|feature| *feature = rehash(*feature));
         self
     }
 }

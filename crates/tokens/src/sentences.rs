@@ -121,11 +121,28 @@ impl Line<'_> {
                 let last_part = before.rsplit('.').next().unwrap_or(before);
                 let initial = last_part.len() == 1 && last_part.starts_with(char::is_alphabetic);
                 let numbered = before.eq_ignore_ascii_case("no") && after.starts_with(char::is_numeric);
-                let inside_word = !self.spaced(stops.end) && after.starts_with(char::is_alphanumeric);
+                let inside_word = !self.spaced(stops.end)
+                    && after.starts_with(char::is_alphanumeric)
+                    && !self.lacks_a_space(stops.start);
                 !(initial || numbered || inside_word || is_abbreviation(before))
             }
             marks => marks.contains(['!', '?']) || marks.matches('。').count() == 1,
         }
+    }
+
+    /// Whether the dot at `at` ends a sentence with no space after it, as in `all.We agree`. In `java.util.List`,
+    /// `fs.Open(path)`, `README.MD` and `os.FileInfo` it does not.
+    fn lacks_a_space(&self, at: usize) -> bool {
+        let is_plain = |word: &str| word.chars().skip(1).all(char::is_lowercase);
+        let touches_code =
+            |at: usize, marks: &str| self.words.get(at).is_some_and(|word| word.contains(|c| marks.contains(c)));
+        let (Some(before), Some(after)) = (at.checked_sub(1), self.words.get(at + 1)) else { return false };
+        let ends_the_line = at + 3 >= self.words.len();
+        after.starts_with(char::is_uppercase)
+            && is_plain(after)
+            && (is_plain(&self.words[before]) || self.words[before].chars().all(char::is_numeric))
+            && (self.spaced(before) || !touches_code(before - 1, "./\\_`@:"))
+            && (self.spaced(at + 2) || !touches_code(at + 2, if ends_the_line { "(/_`" } else { "(./_`" }))
     }
 
     fn may_open_sentence(&self, at: usize) -> bool {
@@ -181,6 +198,14 @@ mod tests {
         check("1|. Wait ... Then . . . Go");
         check("约翰|.|史密斯|……|他|。|。|。|走|了");
         check("They sold Yahoo|! shares|.");
+    }
+
+    #[test]
+    fn a_forgotten_space_hides_no_end_but_code_has_none() {
+        check("Hi folks|.|¶Our server crashed|.|¶I|'m sorry|.|¶Thanks|.");
+        check("It closed in 2019|.|¶Nobody came|.");
+        check("Import java|.|util|.|List and call fs|.|Open|(|) on README|.|MD for an os|.|FileInfo at example|.|com");
+        check("Ask Mr|.|Li or J|.|Smith");
     }
 
     #[test]

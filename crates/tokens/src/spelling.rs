@@ -34,6 +34,11 @@ pub fn spellings(tokens: &[Token], lang: &str) -> Vec<String> {
     words.iter().map(|word| respelled.by_ref().take(word.len()).collect()).collect()
 }
 
+/// Chinese as it is written in Taiwan.
+pub fn traditional(text: &str) -> String {
+    hanconv::s2tw(text)
+}
+
 fn mainland_form(c: char) -> char {
     match usual_width(c) {
         '「' => '“',

@@ -7,7 +7,7 @@ use birole_record::{Frame, Side, TokenRange};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Predicates {
-    /// Verbs, with Chinese predicative adjectives and without auxiliaries.
+    /// Verbs, with Chinese predicative adjectives and the nouns of light verbs, and without auxiliaries.
     #[default]
     Verbs,
     /// English nouns, adjectives and auxiliaries too.
@@ -20,9 +20,6 @@ const STARTS_OTHER: usize = 2;
 const CONTINUES: usize = 3;
 pub(crate) const CLASSES: usize = 4;
 
-/// A full sentence nearly always has a verb, so where none is found, one that is this likely will do.
-const DOUBTFUL: f32 = 0.2;
-
 /// PropBank's rolesets for auxiliaries, and for `have to`.
 const AUXILIARIES: [&str; 5] = ["be.03", "have.01", "have.02", "do.01", "get.03"];
 
@@ -32,6 +29,16 @@ pub fn is_verb(side: &Side, frame: &Frame) -> bool {
     let tag = side.tokens[frame.predicate.tokens.start].xpos.as_deref();
     let auxiliary = frame.roleset.as_deref().is_some_and(|roleset| AUXILIARIES.contains(&roleset));
     !(english && (auxiliary || tag.is_some_and(|tag| tag.starts_with(['N', 'J']))))
+}
+
+/// Whether a frame is that of a light verb's noun, as `decision` is in `make a decision`. A teacher's frames have
+/// candidates in place of arguments.
+fn is_light_verbs_noun(side: &Side, frame: &Frame) -> bool {
+    side.frames.iter().filter(|verb| verb.is_light_verb()).any(|verb| {
+        let arguments = verb.arguments.iter().map(|argument| (&argument.role, argument.span.tokens));
+        let mut spans = arguments.chain(verb.candidates.iter().map(|candidate| (&candidate.role, candidate.tokens)));
+        spans.any(|(role, tokens)| role.is_light_verbs_noun() && tokens == frame.predicate.tokens)
+    })
 }
 
 /// For each word of a gold side, which classes are right. `marked` is what its corpus marks.
@@ -44,8 +51,21 @@ pub(crate) fn right_classes(side: &Side, marked: Predicates) -> Vec<[bool; CLASS
     for frame in &side.frames {
         let tokens = frame.predicate.tokens;
         classes[tokens.indices()].fill(only(CONTINUES));
-        let verb = marked == Predicates::Verbs || is_verb(side, frame);
+        let verb = (marked == Predicates::Verbs || is_verb(side, frame)) && !is_light_verbs_noun(side, frame);
         classes[tokens.start] = only(if verb { STARTS_VERB } else { STARTS_OTHER });
+    }
+    classes
+}
+
+/// The same for a side on which only some predicates are marked. No class is right where nothing is known.
+pub(crate) fn known_classes(side: &Side) -> Vec<[bool; CLASSES]> {
+    let mut classes = vec![[false; CLASSES]; side.tokens.len()];
+    for tokens in side.frames.iter().map(|frame| frame.predicate.tokens) {
+        classes[tokens.indices()].fill(std::array::from_fn(|class| class == CONTINUES));
+        classes[tokens.start] = std::array::from_fn(|class| matches!(class, STARTS_VERB | STARTS_OTHER));
+        if let Some(next) = classes.get_mut(tokens.end) {
+            *next = std::array::from_fn(|class| class != CONTINUES);
+        }
     }
     classes
 }
@@ -66,15 +86,6 @@ pub(crate) fn find(scores: &Matrix, rows: std::ops::Range<usize>, wanted: Predic
         }
     }
     found
-}
-
-/// The words that might be the verb of a sentence in which [`find`] has none, each with its probability.
-pub(crate) fn doubtful(scores: &Matrix, rows: std::ops::Range<usize>) -> impl Iterator<Item = (TokenRange, f32)> {
-    rows.enumerate().filter_map(|(word, row)| {
-        let mut classes = scores.row(row).to_vec();
-        softmax(&mut classes);
-        (classes[STARTS_VERB] > DOUBTFUL).then(|| (TokenRange::new(word, word + 1), classes[STARTS_VERB]))
-    })
 }
 
 #[cfg(test)]

@@ -23,7 +23,7 @@ impl Labeller {
         let labelled = records.par_iter_mut().map(|record| {
             record.source.lang = options.langs.first().cloned().or(record.source.lang.take());
             let placed = (record.source.text.chars().count() <= options.max_chars)
-                .then(|| tokenize(&mut record.source, &self.model));
+                .then(|| tokenize(&mut record.source, &self.model, &self.dictionary));
             (record.source.frames.clone(), placed.and_then(Result::err))
         });
         let labelled: Vec<_> = labelled.collect();

@@ -9,6 +9,7 @@ use std::{
 
 use birole_encoder::Encoder;
 use birole_record::{Record, Side, Tree};
+use birole_tokens::Dictionary;
 use rayon::prelude::*;
 
 use crate::{
@@ -34,6 +35,7 @@ const STATISTICAL_BATCH: usize = 50_000;
 /// A loaded model and encoder. It takes a second or two to make, so make one and share it.
 pub struct Labeller {
     model: Model,
+    dictionary: Dictionary,
     /// Loaded when a record first needs it.
     encoder: OnceLock<Encoder>,
     loading: Mutex<()>,
@@ -62,6 +64,7 @@ impl Labeller {
     pub(crate) fn with_model(model: Model, options: Options) -> Self {
         Self {
             model,
+            dictionary: options.dictionary.iter().collect(),
             encoder: OnceLock::new(),
             loading: Mutex::new(()),
             threads: rayon::current_num_threads(),
@@ -93,6 +96,11 @@ impl Labeller {
     /// fail the call.
     pub fn label_all(&self, records: &mut [Record], advance: impl Fn(usize) + Sync) -> Result<(), Error> {
         self.label_and(records, &self.options, advance, |_, _, _| Ok(()))
+    }
+
+    /// Labels exactly the predicates that `records` have, whatever the options say.
+    pub(crate) fn label_given_predicates(&self, records: &mut [Record]) -> Result<(), Error> {
+        self.label_and(records, &Options { keep_predicates: true, ..self.options.clone() }, |_| (), |_, _, _| Ok(()))
     }
 
     /// Labels, and hands `then` each labelled pair with its place among `records`.
@@ -170,7 +178,7 @@ impl Labeller {
 
     /// Gives tokens to each side that has none, and keeps its frames. This needs no encoder.
     pub fn tokenize(&self, record: &mut Record) {
-        let fault = record.sides_mut().filter_map(|side| tokenize(side, &self.model).err()).last();
+        let fault = record.sides_mut().filter_map(|side| tokenize(side, &self.model, &self.dictionary).err()).last();
         if fault.is_some() {
             (record.error, record.pairs) = (fault, record.pairs.as_ref().map(|_| Vec::new()));
         }
@@ -185,7 +193,7 @@ impl Labeller {
         finish: impl Fn(&mut [Job<'_>], &[Encoded], &Linker<'_>) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
         let model = &self.model;
-        records.par_iter_mut().for_each(|record| prepare(record, model, options));
+        records.par_iter_mut().for_each(|record| prepare(record, model, &self.dictionary, options));
         let sound = records.iter_mut().enumerate().filter(|(_, record)| record.error.is_none()).enumerate();
         let mut jobs: Vec<Job<'_>> = sound
             .map(|(index, (place, record))| Job { index, place, reversed: model.manifest.reverses(record), record })

@@ -2,21 +2,25 @@
 
 use std::{io::Write, path::Path};
 
+use birole_tokens::Tokenizer;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::Error;
 
 /// The version of all of a model's files. A change to any stored type raises it, and needs a migration.
-pub(crate) const FORMAT: u32 = 1;
+///
+/// Since format 2 the tokenizer ends with a vocabulary, and the adapters may start at any layer, not just the third.
+pub(crate) const FORMAT: u32 = 2;
 const MAGIC: &[u8] = b"birole\n";
+const DAMAGED: &str = "the file is cut off or damaged";
 /// The bytes before the value.
 pub(crate) const HEADER: usize = MAGIC.len() + 2 * size_of::<u32>();
 
 /// Refuses a format that this release does not know.
 pub(crate) fn check_format(format: u32) -> Result<(), String> {
     match format {
-        FORMAT => Ok(()),
-        _ => Err(format!("it is in model format {format}, and this release reads format {FORMAT}; upgrade birole")),
+        1..=FORMAT => Ok(()),
+        _ => Err(format!("it is in model format {format}, and this release reads up to {FORMAT}; upgrade birole")),
     }
 }
 
@@ -29,14 +33,29 @@ pub(super) fn with_header(body: &[u8]) -> Vec<u8> {
 }
 
 pub(crate) fn unwrap<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    const DAMAGED: &str = "the file is cut off or damaged";
+    decode(checked(bytes)?.1)
+}
+
+/// A tokenizer of format 1 gets an empty vocabulary.
+pub(super) fn unwrap_tokenizer(bytes: &[u8]) -> Result<Tokenizer, String> {
+    const EMPTY_MAP: &[u8] = &[0];
+    match checked(bytes)? {
+        (1, body) => decode(&[body, EMPTY_MAP].concat()),
+        (_, body) => decode(body),
+    }
+}
+
+/// The file's format and its body, if its header is sound.
+fn checked(bytes: &[u8]) -> Result<(u32, &[u8]), String> {
     let rest = bytes.strip_prefix(MAGIC).ok_or("the file is damaged, or is no part of a birole model")?;
     let (format, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
-    check_format(u32::from_le_bytes(*format))?;
+    let format = u32::from_le_bytes(*format);
+    check_format(format)?;
     let (checksum, body) = rest.split_first_chunk().ok_or(DAMAGED)?;
-    if u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
-        return Err(DAMAGED.into());
-    }
+    if u32::from_le_bytes(*checksum) == crc32fast::hash(body) { Ok((format, body)) } else { Err(DAMAGED.into()) }
+}
+
+fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, String> {
     postcard::from_bytes(body).map_err(|error| format!("{DAMAGED} ({error})"))
 }
 

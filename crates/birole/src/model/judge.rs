@@ -1,6 +1,6 @@
 //! What weighs a mix's candidates before they are decoded: the link model, and the rescorers.
 
-use birole_align::{Evidence, LinkFeatures, LinkModel, Rescorer};
+use birole_align::{Evidence, LinkFeatures, LinkModel, Rescorer, keep_likely};
 use birole_decode::{Inference, Offer};
 use serde::{Deserialize, Serialize};
 
@@ -38,7 +38,12 @@ impl Judge {
         [0, 1].map(|side| match &self.together {
             Some(rescorer) if inference != Inference::Separate => {
                 let evidence = Evidence::together(sides, side, links, link_scores);
-                offers[side].rescored(&rescorer.scores(sides[side], &evidence))
+                let mut scores = rescorer.scores(sides[side], &evidence);
+                if inference == Inference::Joint {
+                    let alone = Vec::from_iter(self.alone(offers[side], side).candidates().iter().map(|it| it.score));
+                    keep_likely(sides[side], &alone, &mut scores);
+                }
+                offers[side].rescored(&scores)
             }
             _ => self.alone(offers[side], side),
         })

@@ -19,16 +19,16 @@ pub(crate) use tuned::{Setting, Tuned};
 
 use crate::{Error, Precision, pipeline::language};
 
-/// A file's name, and its bytes in the built-in model.
+/// A file's name, and its bytes in the built-in model. Each is a `static`, since every use of a `const` could copy them.
 struct Part(&'static str, &'static [u8]);
 
-const MANIFEST: Part = Part("model.json", include_bytes!("../../model/model.json"));
-const TOKENS: Part = Part("tokens.bin", include_bytes!("../../model/tokens.bin"));
-const ADAPTERS: Part = Part("adapters.bin", include_bytes!("../../model/adapters.bin"));
-const SPAN: Part = Part("span.bin", include_bytes!("../../model/span.bin"));
-const PARSER: Part = Part("parser.bin", include_bytes!("../../model/parser.bin"));
-const TREES: Part = Part("trees.bin", include_bytes!("../../model/trees.bin"));
-const LINKS: Part = Part("links.bin", include_bytes!("../../model/links.bin"));
+static MANIFEST: Part = Part("model.json", include_bytes!("../../model/model.json"));
+static TOKENS: Part = Part("tokens.bin", include_bytes!("../../model/tokens.bin"));
+static ADAPTERS: Part = Part("adapters.bin", include_bytes!("../../model/adapters.bin"));
+static SPAN: Part = Part("span.bin", include_bytes!("../../model/span.bin"));
+static PARSER: Part = Part("parser.bin", include_bytes!("../../model/parser.bin"));
+static TREES: Part = Part("trees.bin", include_bytes!("../../model/trees.bin"));
+static LINKS: Part = Part("links.bin", include_bytes!("../../model/links.bin"));
 
 impl Part {
     fn read<T>(&self, folder: Option<&Path>, parse: impl Fn(&[u8]) -> Result<T, String>) -> Result<T, Error> {
@@ -61,7 +61,7 @@ impl Manifest {
         Self { format: file::FORMAT, encoder: encoder.checksum(), langs, weights: Tuned::default() }
     }
 
-    fn check(&self, encoder: &Encoder) -> Result<(), Error> {
+    pub(crate) fn check(&self, encoder: &Encoder) -> Result<(), Error> {
         let (found, expected) = (encoder.checksum(), self.encoder);
         if found == expected {
             Ok(())
@@ -117,20 +117,21 @@ pub(crate) struct Model {
 impl Model {
     /// The model in `folder`, or the built-in one.
     pub(crate) fn open(folder: Option<&Path>) -> Result<Self, Error> {
+        let folder = unless_built_in(folder);
         let manifest = MANIFEST.read(folder, Manifest::parse)?;
         let (networks, trees) =
             rayon::join(|| Ok::<_, Error>((SPAN.unwrap(folder)?, PARSER.unwrap(folder)?)), || TREES.unwrap(folder));
         let ((span, parser), (trees, frequencies), (aligner, judges)) = (networks?, trees?, LINKS.unwrap(folder)?);
         let labellers = Labellers { span, parser, trees, frequencies };
-        let (tokenizer, adapters) = (TOKENS.unwrap(folder)?, ADAPTERS.unwrap(folder)?);
+        let (tokenizer, adapters) = (TOKENS.read(folder, file::unwrap_tokenizer)?, ADAPTERS.unwrap(folder)?);
         Ok(Self { manifest, tokenizer, adapters, labellers, aligner, judges })
     }
 
     /// Sums up the manifest, and the checksums that the other files start with.
     pub(crate) fn checksum(folder: Option<&Path>) -> Result<u32, Error> {
-        let mut checksum = crc32fast::Hasher::new();
+        let (folder, mut checksum) = (unless_built_in(folder), crc32fast::Hasher::new());
         checksum.update(&MANIFEST.read(folder, |bytes| Ok(bytes.to_vec()))?);
-        for part in [TOKENS, ADAPTERS, SPAN, PARSER, TREES, LINKS] {
+        for part in [&TOKENS, &ADAPTERS, &SPAN, &PARSER, &TREES, &LINKS] {
             checksum.update(&part.read(folder, |bytes| Ok(Vec::from_iter(bytes.iter().copied().take(file::HEADER))))?);
         }
         Ok(checksum.finalize())
@@ -143,19 +144,25 @@ impl Model {
     }
 
     pub(crate) fn save(&self, folder: &Path) -> Result<(), Error> {
-        let manifest = serde_json::to_string_pretty(&self.manifest).expect("the manifest is plain data") + "\n";
+        let manifest = Manifest { format: file::FORMAT, ..self.manifest.clone() };
+        let manifest = serde_json::to_string_pretty(&manifest).expect("the manifest is plain data") + "\n";
         let Labellers { span, parser, trees, frequencies } = &self.labellers;
         let parts = [
-            (TOKENS, file::wrap(&self.tokenizer)),
-            (ADAPTERS, file::wrap(&self.adapters)),
-            (SPAN, file::wrap(span)),
-            (PARSER, file::wrap(parser)),
-            (TREES, file::wrap(&(trees, frequencies))),
-            (LINKS, file::wrap(&(&self.aligner, &self.judges))),
-            (MANIFEST, manifest.into_bytes()),
+            (&TOKENS, file::wrap(&self.tokenizer)),
+            (&ADAPTERS, file::wrap(&self.adapters)),
+            (&SPAN, file::wrap(span)),
+            (&PARSER, file::wrap(parser)),
+            (&TREES, file::wrap(&(trees, frequencies))),
+            (&LINKS, file::wrap(&(&self.aligner, &self.judges))),
+            (&MANIFEST, manifest.into_bytes()),
         ];
         parts.iter().try_for_each(|(part, bytes)| file::replace(&folder.join(part.0), bytes))
     }
+}
+
+/// `base` names the built-in model, unless there is a folder of that name.
+fn unless_built_in(folder: Option<&Path>) -> Option<&Path> {
+    folder.filter(|folder| folder.as_os_str() != "base" || folder.is_dir())
 }
 
 /// The encoder in `folder`, or the model hub's.

@@ -30,16 +30,18 @@ impl Linker<'_> {
     }
 
     /// The word links that the record at `index` gives, which must have been checked, or else the aligner's.
+    ///
+    /// Given links have no strengths. If they are just the aligner's, as when its output is labelled again, they get
+    /// its strengths back, so that the result is the same.
     pub(crate) fn align(&self, index: usize, record: &Record, encoded: [&Encoded; 2]) -> Alignment {
         let [source, target] = encoded.map(Encoded::subwords);
-        let given = record
-            .word_links
-            .as_ref()
-            .map(|links| Alignment::from_links(links, source.words.len(), target.words.len()));
-        given.and_then(Result::ok).unwrap_or_else(|| match self {
+        let own = match self {
+            Self::Encoder(_) if source.layers.is_empty() => Alignment::default(),
             Self::Encoder(aligner) => aligner.align(&source, &target),
             Self::Statistical(aligner) => aligner.alignment(index),
-        })
+        };
+        let given = record.word_links.as_ref().filter(|links| *links != own.links());
+        given.and_then(|links| Alignment::from_links(links, source.words.len(), target.words.len()).ok()).unwrap_or(own)
     }
 }
 

@@ -2,16 +2,16 @@
 
 use birole_align::Alignment;
 use birole_record::{CharRange, Frame, Record, Side, Span, Token, TokenRange};
-use birole_tokens::looks_like;
+use birole_tokens::{Dictionary, looks_like};
 
 use super::{language, trees};
 use crate::{Options, model::Model};
 
 /// Makes `record` ready to encode, with no frames but the predicates to keep, or gives it an `error`.
-pub(crate) fn prepare(record: &mut Record, model: &Model, options: &Options) {
+pub(crate) fn prepare(record: &mut Record, model: &Model, dictionary: &Dictionary, options: &Options) {
     // A record that stands in for an unreadable one has nothing to try again.
     let unreadable = record.error.take().filter(|_| record.sides().all(|side| side.text.is_empty()));
-    record.error = unreadable.or_else(|| settle(record, model, options).err());
+    record.error = unreadable.or_else(|| settle(record, model, dictionary, options).err());
     (record.pairs, record.check) = (record.target.is_some().then(Vec::new), None);
     if record.error.is_some() {
         record.sides_mut().for_each(|side| side.frames.clear());
@@ -19,7 +19,7 @@ pub(crate) fn prepare(record: &mut Record, model: &Model, options: &Options) {
     }
 }
 
-fn settle(record: &mut Record, model: &Model, options: &Options) -> Result<(), String> {
+fn settle(record: &mut Record, model: &Model, dictionary: &Dictionary, options: &Options) -> Result<(), String> {
     for (index, side) in record.sides_mut().enumerate() {
         side.lang = options.langs.get(index).cloned().or(side.lang.take()).filter(|lang| !lang.trim().is_empty());
         side.lang = (side.lang.is_some() || !side.text.trim().is_empty()).then(|| language(side));
@@ -36,7 +36,7 @@ fn settle(record: &mut Record, model: &Model, options: &Options) -> Result<(), S
             side.frames.clear();
         }
         side.frames.iter_mut().for_each(|frame| frame.arguments.clear());
-        tokenize(side, model)?;
+        tokenize(side, model, dictionary)?;
         if options.mix.reads_trees() && !trees::readable(side, &model.labellers.trees) {
             let lang = language(side);
             return Err(format!(
@@ -75,11 +75,11 @@ fn check(record: &Record, options: &Options) -> Result<(), String> {
 }
 
 /// Gives raw text its tokens, cut at the edges of any spans that came as characters, and gives those their tokens.
-pub(crate) fn tokenize(side: &mut Side, model: &Model) -> Result<(), String> {
+pub(crate) fn tokenize(side: &mut Side, model: &Model, dictionary: &Dictionary) -> Result<(), String> {
     if !side.tokens.is_empty() {
         return Ok(());
     }
-    side.tokens = model.tokenizer.tokenize(&side.text, &language(side));
+    side.tokens = model.tokenizer.tokenize_with(&side.text, &language(side), dictionary);
     fn spans(frames: &mut [Frame]) -> impl Iterator<Item = &mut Span> {
         frames.iter_mut().flat_map(|it| it.arguments.iter_mut().map(|it| &mut it.span).chain([&mut it.predicate]))
     }

@@ -3,8 +3,8 @@
 use std::mem::discriminant;
 
 use birole_decode::{Evidence, Merge, Offer, Output, merge, shortlist};
-use birole_record::{Frame, Side, Tree};
-use birole_views::{Analysis, Predicate, Predicates};
+use birole_record::{Frame, Side, TokenRange, Tree};
+use birole_views::{Analysis, Predicate, Predicates, light_verb_nouns};
 
 use super::{encode::Encoded, language, span, trees};
 use crate::{Mix, model::Labellers};
@@ -102,14 +102,17 @@ fn analyse_tree(
             .unwrap_or_default(),
         None => side.frames.iter().map(|frame| frame.predicate.tokens).collect(),
     };
-    let rolesets =
-        tree.filter(|_| language(side) == "en").and_then(|tree| finder.rolesets(words, tree, &ranges, lexicon));
-    let mut rolesets = rolesets.into_iter().flatten();
-    let predicates = ranges.into_iter().map(|tokens| Predicate {
-        tokens,
-        score: 1.0,
-        roleset: rolesets.next().flatten(),
-        candidates: Vec::new(),
-    });
-    Analysis { heads: tree.map_or_else(|| vec![None; words.len()], trees::heads), predicates: predicates.collect() }
+    let with_rolesets = |ranges: &[TokenRange]| {
+        let bare = |&tokens| Predicate { tokens, score: 1.0, roleset: None, candidates: Vec::new() };
+        let english =
+            tree.filter(|_| language(side) == "en").and_then(|tree| finder.rolesets(words, tree, ranges, lexicon));
+        english.unwrap_or_else(|| ranges.iter().map(bare).collect())
+    };
+    let mut predicates = with_rolesets(&ranges);
+    let nouns = Vec::from_iter(light_verb_nouns(&predicates).into_iter().map(|(tokens, _)| tokens));
+    if wanted.is_some() && !nouns.is_empty() {
+        predicates.extend(with_rolesets(&nouns));
+        predicates.sort_by_key(|predicate| predicate.tokens.start);
+    }
+    Analysis { heads: tree.map_or_else(|| vec![None; words.len()], trees::heads), predicates }
 }

@@ -1,115 +1,102 @@
-//! Tunes the encoder's adapters together with the `span` view, and on its own sure word links in the bitext.
+//! Tunes the encoder's adapters together with the `span` view, on roles and on word links.
 //!
 //! The links keep the two languages' vectors together, which the roles alone would pull apart.
 
 use birole_align::WordAligner;
 use birole_encoder::{Adapters, Encoder, Pieces, Tunable};
-use birole_learn::{Learner, Params, Random, Tape, end_to_end};
-use birole_record::{Record, WordLink};
+use birole_learn::{Learner, Params, Tape, end_to_end};
+use birole_record::WordLink;
 use birole_views::{Example, SpanLabeller};
-use rand::SeedableRng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    checkpoints::{Checkpoints, key},
-    phases::run,
+    checkpoints::Checkpoints,
+    fit::Fit,
+    light_verbs::LightVerbs,
+    schedule::{Schedule, Teaches},
+    targets::Target,
 };
 use crate::{
-    Error, Progress,
-    pipeline::{
-        encode::{DEPTHS, Encoded, encode, place, whole},
-        spellings,
-    },
+    Error,
+    pipeline::encode::{DEPTHS, place},
 };
 
-const RATE: f32 = 1e-3;
 /// The weight of a subword's link beside that of a frame.
-const LINK_WEIGHT: f32 = 0.2;
-/// Each epoch has one pair of the bitext for this many labelled sentences.
-const SENTENCES_PER_PAIR: usize = 16;
-/// The aligner's statistics are measured on this many pairs, and this many are encoded at once.
-const CHUNK: usize = 500;
+const LINK_WEIGHT: f32 = 0.1;
+
+/// The two networks that are tuned together.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Networks {
+    pub(super) adapters: Adapters,
+    pub(super) span: SpanLabeller,
+}
 
 pub(super) struct Adapting<'a> {
-    /// As published.
+    /// With any adapters or none: the tuned layers are read afresh from its file.
     pub(super) encoder: &'a Encoder,
-    pub(super) examples: &'a [Example<'a>],
-    pub(super) bitext: &'a [Record],
-    pub(super) epochs: usize,
+    /// Its statistics scale the vectors that the links are learnt on.
+    pub(super) aligner: &'a WordAligner,
+    pub(super) light_verbs: &'a LightVerbs,
     pub(super) checkpoints: &'a Checkpoints,
-    /// A checksum of the examples and of the labeller that tuning starts from.
-    pub(super) inputs: u32,
 }
 
 impl Adapting<'_> {
-    /// The labeller must have had some training, or its first gradients would only disturb the encoder.
-    pub(super) fn train(&self, mut labeller: SpanLabeller) -> Result<(Adapters, SpanLabeller), Error> {
-        let Self { encoder, examples, bitext, checkpoints, .. } = *self;
-        let words: Vec<Vec<String>> = bitext.iter().flat_map(Record::sides).map(spellings).collect();
-        let bitext_key = key(&(encoder.checksum(), &words));
-        let (aligner, links) = checkpoints.get("sure-links", bitext_key, || self.sure_links())?;
+    /// The `span` view must have had some training, or its first gradients would only disturb the encoder.
+    pub(super) fn train(&self, fit: Fit<'_>, start: Networks, schedule: &Schedule<'_>) -> Result<Networks, Error> {
+        let Networks { mut adapters, mut span } = start;
+        let own = span.params().values().count();
+        *span.params_mut() = span.params().values().chain(adapters.params.values()).cloned().collect();
 
-        let mut adapters = Adapters::new(encoder, &mut Random::seed_from_u64(0));
-        let own = labeller.params().values().count();
-        *labeller.params_mut() = labeller.params().values().chain(adapters.params.values()).cloned().collect();
-        let all = examples.par_iter().map(|it| it.sentence.words()).chain(words.par_iter().map(Vec::as_slice));
-        let all: Vec<Pieces> = all.map(|words| encoder.cut(words)).collect();
-        let tunable = Tunable::new(encoder, &adapters, own, &all)?;
+        let sides = Vec::from_iter(
+            schedule.records.iter().flat_map(|(record, teaches)| record.sides().map(|side| (side, *teaches))),
+        );
+        let targets = sides.par_iter().map(|&(side, teaches)| {
+            let marked = if let Teaches::Frames(marked) = teaches { marked } else { None };
+            Target::without_vectors(side, marked, self.light_verbs)
+        });
+        let targets: Vec<Target<'_>> = targets.collect();
+        let examples = Vec::from_iter(targets.iter().map(Target::example));
+        let pieces: Vec<Pieces> = examples.par_iter().map(|it| self.encoder.cut(it.sentence.words())).collect();
+        let tunable = &Tunable::new(self.encoder, &adapters, own, &pieces)?;
 
-        let (sentences, sides) = all.split_at(examples.len());
-        let roles = examples.iter().zip(sentences.chunks(1)).map(|(&example, pieces)| (pieces, Goal::Roles(example)));
-        let pairs = sides.chunks(2).zip(&links).map(|(pieces, links)| (pieces, Goal::Links(&aligner, links)));
-        let tasks = Vec::from_iter(roles.chain(pairs).map(|(pieces, goal)| Task { tunable: &tunable, pieces, goal }));
+        let places = end_to_end(schedule.records.iter().map(|(record, _)| record.sides().count()));
+        let tasks = schedule.records.iter().zip(places).map(|((record, teaches), sides)| Task {
+            tunable,
+            aligner: self.aligner,
+            pieces: &pieces[sides.clone()],
+            roles: if matches!(teaches, Teaches::Frames(_)) { &examples[sides] } else { &[] },
+            links: record.word_links.as_deref().unwrap_or_default(),
+        });
+        let tasks = Vec::from_iter(tasks);
+        let Student(mut span) = fit.run(Student(span), &tasks, schedule.epochs.clone(), self.checkpoints)?;
 
-        let order = rand::seq::index::sample(&mut Random::seed_from_u64(0), bitext.len(), bitext.len()).into_vec();
-        let mut pairs = order.iter().map(|pair| examples.len() + pair).cycle();
-        let each = examples.len().div_ceil(SENTENCES_PER_PAIR).min(bitext.len());
-        let epochs = (0..self.epochs).map(|_| (0..examples.len()).chain(pairs.by_ref().take(each)).collect());
-        let inputs = (key(&(self.inputs, bitext_key)), self.epochs);
-        let Student(mut labeller) =
-            run("encoder", Student(labeller), &tasks, epochs.collect(), RATE, checkpoints, inputs)?;
-
-        adapters.params = labeller.params().values().skip(own).cloned().collect();
-        *labeller.params_mut() = labeller.params().values().take(own).cloned().collect();
-        Ok((adapters, labeller))
-    }
-
-    fn sure_links(&self) -> Result<(WordAligner, Vec<Vec<WordLink>>), Error> {
-        let progress = Progress::new("Linking the bitext", 0, Some(self.bitext.len()));
-        let (mut aligner, mut links) = (None, Vec::new());
-        for records in self.bitext.chunks(CHUNK) {
-            let encoded = encode(self.encoder, &Vec::from_iter(records.iter().flat_map(Record::sides)), whole)?;
-            let aligner = aligner.get_or_insert_with(|| WordAligner::fit(encoded.iter().map(Encoded::subwords)));
-            let align = |sides: &[Encoded]| aligner.align(&sides[0].subwords(), &sides[1].subwords()).sure_links();
-            links.par_extend(encoded.par_chunks(2).map(align));
-            progress.advance(records.len());
-        }
-        Ok((aligner.unwrap_or_else(|| WordAligner::fit(std::iter::empty())), links))
+        adapters.params = span.params().values().skip(own).cloned().collect();
+        *span.params_mut() = span.params().values().take(own).cloned().collect();
+        Ok(Networks { adapters, span })
     }
 }
 
-/// The labeller, with the adapters' weights after its own.
+/// The `span` view, with the adapters' weights after its own.
 #[derive(Clone, Serialize, Deserialize)]
 struct Student(SpanLabeller);
 
-/// A sentence with its roles, or a pair with its links.
+/// One record. A pair's roles and links are learnt from the same pass through the encoder.
 #[derive(Clone, Copy)]
 struct Task<'a, R> {
     tunable: &'a Tunable<'a>,
+    aligner: &'a WordAligner,
+    /// For each side.
     pieces: &'a [Pieces],
-    goal: Goal<'a, R>,
-}
-
-#[derive(Clone, Copy)]
-enum Goal<'a, R> {
-    Roles(R),
-    Links(&'a WordAligner, &'a [WordLink]),
+    /// For each side, or for none.
+    roles: R,
+    /// Sorted.
+    links: &'a [WordLink],
 }
 
 impl Learner for Student {
-    type Example<'a> = Task<'a, Example<'a>>;
-    type Lesson<'a> = Task<'a, <SpanLabeller as Learner>::Lesson<'a>>;
+    type Example<'a> = Task<'a, &'a [Example<'a>]>;
+    type Lesson<'a> = Task<'a, Vec<<SpanLabeller as Learner>::Lesson<'a>>>;
 
     fn params(&self) -> &Params {
         self.0.params()
@@ -119,12 +106,8 @@ impl Learner for Student {
         self.0.params_mut()
     }
 
-    fn lesson<'a>(&self, Task { tunable, pieces, goal }: Self::Example<'a>) -> Self::Lesson<'a> {
-        let goal = match goal {
-            Goal::Roles(example) => Goal::Roles(self.0.lesson(example)),
-            Goal::Links(aligner, links) => Goal::Links(aligner, links),
-        };
-        Task { tunable, pieces, goal }
+    fn lesson<'a>(&self, Task { tunable, aligner, pieces, roles, links }: Self::Example<'a>) -> Self::Lesson<'a> {
+        Task { tunable, aligner, pieces, roles: roles.iter().map(|&example| self.0.lesson(example)).collect(), links }
     }
 
     fn words(lesson: &Self::Lesson<'_>) -> usize {
@@ -137,17 +120,15 @@ impl Learner for Student {
         let at = |depths: &[usize]| Vec::from_iter(depths.iter().map(|&depth| layers[place(depth)]));
         let mut rows = end_to_end(sentences.iter().map(|pieces| pieces.word_of.len())).into_iter();
         let (mut lessons, mut words) = (Vec::new(), Vec::new());
-        for Task { pieces, goal, .. } in tasks {
+        for Task { aligner, pieces, roles, links, .. } in tasks {
             let rows = Vec::from_iter(rows.by_ref().take(pieces.len()));
-            match goal {
-                Goal::Roles(lesson) => {
-                    lessons.push(lesson);
-                    words.extend(pieces[0].words().map(|word| rows[0].start + word.start..rows[0].start + word.end));
-                }
-                Goal::Links(aligner, links) => {
-                    let sides = [0, 1].map(|side| (rows[side].clone(), &pieces[side].word_of[..]));
-                    aligner.examine(tape, &at(&birole_align::LAYERS), sides, links, LINK_WEIGHT);
-                }
+            for ((lesson, pieces), rows) in roles.iter().zip(*pieces).zip(&rows) {
+                lessons.push(lesson);
+                words.extend(pieces.words().map(|word| rows.start + word.start..rows.start + word.end));
+            }
+            if !links.is_empty() {
+                let sides = [0, 1].map(|side| (rows[side].clone(), &pieces[side].word_of[..]));
+                aligner.examine(tape, &at(&birole_align::LAYERS), sides, links, LINK_WEIGHT);
             }
         }
         if !lessons.is_empty() {

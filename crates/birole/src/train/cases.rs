@@ -47,8 +47,7 @@ pub(super) struct Trial<'a> {
     /// For each record, each of its sides.
     pub(super) encoded: Vec<Vec<Encoded>>,
     trees: Vec<Vec<Vec<Tree>>>,
-    /// Each record is labelled by the one at its index, modulo their number.
-    labellers: &'a [Labellers],
+    labellers: &'a Labellers,
 }
 
 impl<'a> Trial<'a> {
@@ -57,7 +56,7 @@ impl<'a> Trial<'a> {
         mut records: Vec<Record>,
         manifest: &Manifest,
         encoder: &Encoder,
-        labellers: &'a [Labellers],
+        labellers: &'a Labellers,
         tree_count: usize,
     ) -> Result<Self, Error> {
         for record in &mut records {
@@ -78,9 +77,7 @@ impl<'a> Trial<'a> {
             encoded.extend(chunk.iter().map(|record| Vec::from_iter(sides.by_ref().take(record.sides().count()))));
             progress.advance(chunk.len());
         }
-        let trees = encoded.par_iter().enumerate().map(|(index, sides)| {
-            trees::parse(&labellers[index % labellers.len()].parser, &Vec::from_iter(sides), tree_count)
-        });
+        let trees = encoded.par_iter().map(|sides| trees::parse(&labellers.parser, &Vec::from_iter(sides), tree_count));
         Ok(Self { trees: trees.collect(), records, encoded, labellers })
     }
 
@@ -94,7 +91,7 @@ impl<'a> Trial<'a> {
             let (mut record, encoded) = (gold.clone(), &self.encoded[index]);
             let inputs = record.sides_mut().zip(encoded).zip(&self.trees[index]);
             let inputs = inputs.map(|((side, encoded), trees)| Input { side, encoded, trees }).collect();
-            let mut proposals = propose(&self.labellers[index % self.labellers.len()], mix, inputs, None);
+            let mut proposals = propose(self.labellers, mix, inputs, None);
             let cases = match &record.target {
                 Some(target) => {
                     let (sides, encoded) = ([&record.source, target], [&encoded[0], &encoded[1]]);

@@ -1,160 +1,251 @@
-//! The one chain from corpora to a model. Each stage outdates all after it, so they are always fitted together.
+//! The chain from corpora to a whole model. Each stage outdates all after it, so they are always fitted together.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
 
-use birole_encoder::{Adapters, Encoder};
-use birole_formats::{InputFormat, Intake};
-use birole_record::Side;
-use birole_tokens::Tokenizer;
-use birole_views::Sentence;
-use serde::{Serialize, de::DeserializeOwned};
+use birole_encoder::Adapters;
+use birole_learn::Random;
+use birole_record::{Lexicon, Record};
+use birole_views::{Predicates, SpanLabeller};
+use rand::SeedableRng;
 
 use super::{
-    STARTS,
-    assembly::Assembly,
-    bitext,
-    checkpoints::{Checkpoints, key},
+    Training,
+    adapting::{Adapting, Networks},
+    checkpoints::{Checkpoints, fingerprint, key},
     corpora::{Corpora, Corpus},
-    labellers::{Item, Syllabus, teaches_parser},
-    vectors::encode_corpus,
+    fit::Fit,
+    frozen::Frozen,
+    light_verbs::LightVerbs,
+    mixes,
+    schedule::{Schedule, Teaches},
+    split,
+    syntax::{Treebank, teaches_parser},
+    targets::Target,
+    teacher, tokenizer, unlabelled,
+    vectors::CachedEncoder,
+    word_links,
 };
 use crate::{
-    Error, Precision,
-    model::{Labellers, Model, file, open_encoder},
+    Error, Inference, Options,
+    model::{Labellers, Model},
     pipeline::trees::grammar,
 };
 
-/// The settings of a training run. Start from the default and set the fields that should differ.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Training {
-    /// The encoder's folder, in place of the model hub's copy.
-    pub encoder: Option<PathBuf>,
-    /// The numbers that the encoder multiplies in.
-    pub precision: Precision,
-    /// The format of the corpora that are named as files, where their extension does not say.
-    pub format: Option<InputFormat>,
-    /// The corpora's encoding and limits.
-    pub intake: Intake,
-    /// PropBank frame files, as a folder or a `.tar.gz`.
-    pub frames: Option<PathBuf>,
-    /// Files of translations without labels, beside those among the corpora.
-    pub bitext: Vec<PathBuf>,
-    /// How many times the labeller goes over the monolingual corpora.
-    pub epochs: usize,
-    /// How many times it does so while the encoder is tuned with it, in place of the last two thirds of `epochs`.
-    pub encoder_epochs: usize,
-    /// How many random starts tuning makes.
-    pub starts: usize,
+// Peak learning rates: on a frozen encoder, with the encoder, with the teacher's labels, and on the calibration pairs.
+const FROZEN_RATE: f32 = 2e-3;
+const ENCODER_RATE: f32 = 1e-3;
+const STUDENT_RATE: f32 = 5e-4;
+const LAST_RATE: f32 = 1e-4;
+/// Each epoch has one pair of the bitext for this many other records.
+const RECORDS_PER_BITEXT_PAIR: usize = 32;
+/// The teacher labels this many words for each word of the wholly marked corpora.
+const TAUGHT_SHARE: f64 = 0.6;
+
+struct Chain<'a> {
+    training: &'a Training,
+    checkpoints: &'a Checkpoints,
+    /// What the networks learn from.
+    corpora: Vec<Corpus>,
+    /// The pairs that are held out until the link models, the rescorers and the decoder's weights are fitted.
+    calibration: Vec<Corpus>,
+    /// Pairs with word links and no labels.
+    bitext: Vec<Record>,
+    lexicon: Lexicon,
+    light_verbs: LightVerbs,
+    /// Whether the corpora can train a parser.
+    has_trees: bool,
+    /// A checksum of the corpora, the lexicon and the bitext.
+    inputs: u32,
 }
 
-impl Default for Training {
-    fn default() -> Self {
-        Self {
-            encoder: None,
-            precision: Precision::default(),
-            format: None,
-            intake: Intake::default(),
-            frames: None,
-            bitext: Vec::new(),
-            epochs: 10,
-            encoder_epochs: 8,
-            starts: STARTS,
-        }
+/// Replaces each part of `model` that the corpora can teach. Nothing learns from the text of `held_out`.
+pub(super) fn train(
+    training: &Training,
+    mut model: Model,
+    Corpora { labelled: mut corpora, lexicon, bitext: bitext_files, raw: raw_files }: Corpora,
+    held_out: &[Record],
+    checkpoints: &Checkpoints,
+) -> Result<Model, Error> {
+    let calibration = split::calibration(&mut corpora);
+    let has_trees =
+        |lang| corpora.iter().flat_map(Corpus::sides).any(|side| grammar(side) == lang && teaches_parser(side));
+    let has_trees = has_trees("zh") && has_trees("en");
+    let tokenizer = tokenizer::train(&Vec::from_iter(corpora.iter().chain(&calibration)));
+    for (kept, part, lacking) in [
+        (lexicon.is_none(), "rolesets", "frame files"),
+        (tokenizer.is_none(), "tokenizer", "pairs in natural Chinese and English text"),
+        (!has_trees, "parser and tuned encoder", "trees in both languages"),
+        (calibration.is_empty(), "link models, weights and tuned encoder", "linked pairs"),
+    ] {
+        let whose = if training.warm_start.is_some() { "starting model's" } else { "built-in" };
+        kept.then(|| eprintln!("Keeping the {whose} {part}, since the corpora have no {lacking}"));
     }
+    model.tokenizer = tokenizer.unwrap_or(model.tokenizer);
+    let lexicon = lexicon.unwrap_or_else(|| model.labellers.span.lexicon().clone());
+
+    let unseen = held_out.iter().chain(calibration.iter().flat_map(|corpus| &corpus.records));
+    let unseen: HashSet<&str> = unseen.flat_map(Record::sides).map(|side| side.text.as_str()).collect();
+    let read = |files: &[unlabelled::Files], only_pairs| -> Result<Vec<Vec<Record>>, Error> {
+        let each = files.iter().map(|file| unlabelled::read(file, only_pairs, training.intake, &model.tokenizer));
+        let is_free = |record: &Record| record.sides().all(|side| !unseen.contains(side.text.as_str()));
+        each.map(|records| Ok(records?.into_iter().filter(is_free).collect())).collect()
+    };
+    let (mut bitext, mut raw) = (read(&bitext_files, true)?.concat(), read(&raw_files, false)?);
+    word_links::share(&mut bitext, &mut corpora);
+
+    let all = Vec::from_iter(corpora.iter().chain(&calibration).map(|corpus| &corpus.records));
+    let inputs = key(&(all, &lexicon, &bitext));
+    let light_verbs = LightVerbs::among(corpora.iter().flat_map(Corpus::sides));
+    let mut chain =
+        Chain { training, checkpoints, corpora, calibration, bitext, lexicon, light_verbs, has_trees, inputs };
+
+    // The parts that are kept read the vectors of the model that they come from.
+    let owns_encoder = has_trees && !chain.calibration.is_empty();
+    let tunes_encoder = owns_encoder && training.encoder_epochs > 0;
+    if owns_encoder && training.warm_start.is_none() {
+        model.adapters = Adapters::default();
+    }
+    let encoder = CachedEncoder::open(training, &model.adapters, checkpoints)?;
+    if !owns_encoder || training.warm_start.is_some() {
+        model.manifest.check(&encoder.encoder)?;
+    }
+    model.labellers.span = chain.first_span_view(&model, &encoder, tunes_encoder)?;
+    if tunes_encoder {
+        let pairs = Vec::from_iter(chain.calibration.iter().flat_map(|corpus| &corpus.records));
+        model.aligner = word_links::fit_aligner(&encoder.encoder, &pairs)?;
+        word_links::link_the_rest(&mut chain.bitext, &encoder, &model.aligner, checkpoints)?;
+        model.adapters.cover_all_layers(&encoder.encoder, &mut Random::seed_from_u64(0));
+        chain.tune_encoder(&mut model, &encoder, None)?;
+    }
+    drop(encoder);
+
+    raw.push(chain.bitext.clone());
+    let distils = tunes_encoder && raw.iter().any(|records| !records.is_empty());
+    if distils {
+        let encoder = CachedEncoder::open(training, &model.adapters, checkpoints)?;
+        chain.train_syntax(&mut model, &encoder)?;
+        let taught = chain.teach(&model, &encoder, raw)?;
+        chain.tune_encoder(&mut model, &encoder, Some(&taught))?;
+    }
+
+    let encoder = CachedEncoder::open(training, &model.adapters, checkpoints)?;
+    if distils {
+        chain.refit_parser(&mut model, &encoder)?;
+    } else {
+        chain.train_syntax(&mut model, &encoder)?;
+    }
+    if !chain.calibration.is_empty() {
+        mixes::fit(&mut model, mixes::all(), &chain.calibration, &encoder.encoder, training.starts, checkpoints)?;
+        model.labellers.span = chain.learn_calibration_pairs(&model, &encoder)?;
+    }
+    Ok(model)
 }
 
-impl Training {
-    /// Trains a model and writes it to the folder `output`, with progress on standard error. Each of `corpora` is a
-    /// labelled file or a folder of corpora. What they cannot teach is taken from the built-in model.
-    ///
-    /// Checkpoints go to `output/checkpoints`, and the same call goes on from them.
-    pub fn run(&self, corpora: &[PathBuf], output: &Path) -> Result<(), Error> {
-        let Corpora { monolingual, parallel, lexicon, mut bitext } =
-            Corpora::open(corpora, self.format, self.intake, self.frames.as_deref())?;
-        let checkpoints = &Checkpoints::of(output)?;
-        let built_in = |part: &str, lacking: &str| {
-            eprintln!("Keeping the built-in {part}, since the corpora have no {lacking}");
-            Model::open(None)
+impl Chain<'_> {
+    /// The corpora in which every predicate of some kind is marked.
+    fn wholly_marked(&self) -> Vec<&Corpus> {
+        self.corpora.iter().filter(|corpus| corpus.marked.is_some()).collect()
+    }
+
+    /// The `span` view, trained on the frozen encoder for as long as it needs before the encoder is tuned with it.
+    fn first_span_view(&self, start: &Model, encoder: &CachedEncoder<'_>, tunes: bool) -> Result<SpanLabeller, Error> {
+        let (all, warm) = (self.corpora.iter().chain(&self.calibration), self.training.warm_start.is_some());
+        let epochs = match (tunes, warm) {
+            (true, true) => 0,
+            (true, false) => self.training.epochs.div_ceil(3),
+            (false, _) => self.training.epochs,
         };
-        let lexicon = lexicon
-            .map_or_else(|| built_in("rolesets", "frame files").map(|it| it.labellers.span.lexicon().clone()), Ok)?;
-
-        let (paired, single) =
-            (Vec::from_iter(parallel.sides()), Vec::from_iter(monolingual.iter().flat_map(Corpus::sides)));
-        let tokenizer =
-            if ["zh", "en"].iter().all(|lang| paired.iter().any(|side| grammar(side) == *lang && is_natural(side))) {
-                Tokenizer::train(
-                    &paired,
-                    &Vec::from_iter(single.iter().copied().filter(|side| is_natural(side) || grammar(side) == "en")),
-                )
-            } else {
-                built_in("tokenizer", "pairs in natural Chinese and English text")?.tokenizer
-            };
-
-        bitext.extend(self.bitext.iter().map(|path| (path.clone(), None)));
-        let bitext = bitext::read(&bitext, self.intake, &tokenizer)?;
-
-        let has_trees = |lang| single.iter().chain(&paired).any(|side| grammar(side) == lang && teaches_parser(side));
-        let has_trees = ["zh", "en"].into_iter().all(has_trees);
-        let linked =
-            parallel.records.iter().flat_map(|record| record.pairs.iter().flatten()).any(|pair| !pair.links.is_empty());
-        let parser =
-            (!has_trees).then(|| built_in("parser and tuned encoder", "trees in both languages")).transpose()?;
-        let borrowed =
-            (!linked).then(|| built_in("link models, weights and tuned encoder", "linked pairs")).transpose()?;
-
-        let all = Vec::from_iter(monolingual.iter().chain([&parallel]));
-        let encode = |encoder: &Encoder, fingerprint| -> Result<Vec<Vec<Sentence>>, Error> {
-            all.iter().map(|corpus| encode_corpus(corpus, encoder, fingerprint, checkpoints)).collect()
-        };
-        let (lexicon, monolingual) = (&lexicon, single.len());
-        let open = |adapters: &Adapters| open_encoder(self.encoder.as_deref(), adapters, self.precision);
-        // What is borrowed reads the built-in model's vectors.
-        let (adapters, encoder, base) = if let Some(model) = parser.as_ref().or(borrowed.as_ref()) {
-            (model.adapters.clone(), model.open_encoder(self.encoder.as_deref(), self.precision)?, None)
-        } else if self.encoder_epochs == 0 || single.is_empty() {
-            (Adapters::default(), open(&Adapters::default())?, None)
+        let targets = if epochs > 0 {
+            encoder.targets(all, &self.light_verbs)?
         } else {
-            let published = open(&Adapters::default())?;
-            let (encoder, epochs) = (published.checksum(), self.epochs.div_ceil(3));
-            let vectors = encode(&published, encoder)?;
-            let syllabus =
-                Syllabus { items: items(&all, &vectors), monolingual, lexicon, epochs, checkpoints, encoder };
-            let (adapters, base) = syllabus.adapt(&published, &bitext, self.encoder_epochs)?;
-            let adapters = as_stored(&adapters, output)?;
-            let encoder = open(&adapters)?;
-            (adapters, encoder, Some(base))
+            all.flat_map(|it| it.sides().map(|side| Target::without_vectors(side, it.marked, &self.light_verbs)))
+                .collect()
         };
-        let fingerprint = key(&(encoder.checksum(), file::wrap(&adapters)));
-        let vectors = encode(&encoder, fingerprint)?;
-        let (items, epochs) = (items(&all, &vectors), self.epochs);
-        let syllabus = Syllabus { items, monolingual, lexicon, epochs, checkpoints, encoder: fingerprint };
-        let base = base.map_or_else(|| syllabus.base(), Ok)?;
-        let labellers = syllabus.train(&base, parser.map(|model| model.labellers.parser))?;
-        if let Some(borrowed) = borrowed {
-            let span = if paired.is_empty() { base } else { syllabus.span_phases_from(&base).whole(&base)? };
-            return Model { tokenizer, labellers: Labellers { span, ..labellers.whole }, ..borrowed }.save(output);
-        }
-
-        let (syllabus, pairs, encoder) = (&syllabus, &parallel.records[..], &encoder);
-        let assembly = Assembly { training: self, syllabus, pairs, tokenizer, adapters, encoder, labellers };
-        let self_trains = !bitext.is_empty() && !single.is_empty();
-        let base = if self_trains { as_stored(&assembly.self_train(&bitext)?, output)? } else { base };
-        assembly.finish(base)?.save(output)
+        let examples = Vec::from_iter(targets.iter().map(Target::example));
+        let span = if warm {
+            let mut span = start.labellers.span.clone();
+            span.extend(&examples, Some(self.lexicon.clone()));
+            span
+        } else {
+            SpanLabeller::new(&examples, self.lexicon.clone())
+        };
+        let targets = &targets[..self.corpora.iter().flat_map(Corpus::sides).count()];
+        Frozen::new("labeller", FROZEN_RATE, epochs, targets, encoder).train(span, self.checkpoints)
     }
-}
 
-/// The value at the precision that it is stored in, which is what a later run or a user gets.
-fn as_stored<T: Serialize + DeserializeOwned>(value: &T, output: &Path) -> Result<T, Error> {
-    file::unwrap(&file::wrap(value)).map_err(|problem| Error::model(output, problem))
-}
+    /// Tunes the adapters and the `span` view on the corpora, and on what a teacher has `taught`, if one has.
+    fn tune_encoder(
+        &self,
+        model: &mut Model,
+        encoder: &CachedEncoder<'_>,
+        taught: Option<&[Record]>,
+    ) -> Result<(), Error> {
+        let (name, rate, epochs) = match taught {
+            None => ("encoder", ENCODER_RATE, self.training.encoder_epochs),
+            Some(_) => ("student", STUDENT_RATE, self.training.encoder_epochs.div_ceil(4)),
+        };
+        let start = Networks { adapters: model.adapters.clone(), span: model.labellers.span.clone() };
+        let inputs = key(&(self.inputs, encoder.fingerprint, fingerprint(&start), taught, epochs));
+        let tuned = self.checkpoints.get(&format!("{name}-tuned"), inputs, || {
+            let mut schedule = Schedule::new(&self.corpora, epochs, &model.tokenizer, taught.is_some().into());
+            let pairs = (schedule.epochs[0].len() / RECORDS_PER_BITEXT_PAIR).min(self.bitext.len());
+            schedule.add(&self.bitext, Teaches::OnlyLinks, pairs);
+            let taught = taught.unwrap_or_default();
+            schedule.add(taught, Teaches::Frames(Some(Predicates::Verbs)), taught.len().div_ceil(epochs));
+            let (aligner, light_verbs, checkpoints) = (&model.aligner, &self.light_verbs, self.checkpoints);
+            let adapting = Adapting { encoder: &encoder.encoder, aligner, light_verbs, checkpoints };
+            adapting.train(Fit { name, rate, inputs }, start, &schedule)
+        })?;
+        (model.adapters, model.labellers.span) = (tuned.adapters, tuned.span);
+        Ok(())
+    }
 
-fn items<'a>(corpora: &[&'a Corpus], vectors: &'a [Vec<Sentence>]) -> Vec<Item<'a>> {
-    corpora.iter().zip(vectors).flat_map(|(corpus, vectors)| Item::all(corpus, vectors)).collect()
-}
+    /// Trains the parser, if the corpora can, and the tree views.
+    fn train_syntax(&self, model: &mut Model, encoder: &CachedEncoder<'_>) -> Result<(), Error> {
+        let (corpora, Labellers { parser, trees, frequencies, .. }) = (self.wholly_marked(), &mut model.labellers);
+        let targets = encoder.targets(corpora.iter().copied(), &self.light_verbs)?;
+        let treebank = Treebank::new(&corpora, &targets, encoder.fingerprint, self.checkpoints);
+        if self.has_trees {
+            // Every word teaches the parser, so it needs fewer epochs than the `span` view.
+            *parser = treebank.parser(None, self.training.epochs.div_ceil(3))?;
+        }
+        *trees = treebank.tree_views(parser, &self.lexicon)?;
+        let arguments = targets.iter().flat_map(|target| &target.side.frames).flat_map(|frame| &frame.arguments);
+        *frequencies = arguments.map(|argument| argument.role.clone()).collect();
+        Ok(())
+    }
 
-/// Whether the text is as people write it, and not its tokens with spaces between.
-fn is_natural(side: &Side) -> bool {
-    side.tokens.windows(2).any(|pair| pair[0].chars.end == pair[1].chars.start)
+    /// Gets the parser used to an encoder that has changed. The tree views read only its trees, and stay.
+    fn refit_parser(&self, model: &mut Model, encoder: &CachedEncoder<'_>) -> Result<(), Error> {
+        let corpora = Vec::from_iter(self.wholly_marked().into_iter().filter(|it| it.sides().any(teaches_parser)));
+        let targets = encoder.targets(corpora.iter().copied(), &self.light_verbs)?;
+        let treebank = Treebank::new(&corpora, &targets, encoder.fingerprint, self.checkpoints);
+        let (parser, epochs) = (&mut model.labellers.parser, self.training.epochs.div_ceil(5));
+        *parser = treebank.parser(Some(parser.clone()), epochs)?;
+        Ok(())
+    }
+
+    /// A sample of the `raw` files, as the best mix of views labels it with joint inference.
+    fn teach(&self, model: &Model, encoder: &CachedEncoder<'_>, raw: Vec<Vec<Record>>) -> Result<Vec<Record>, Error> {
+        let words: usize = self.wholly_marked().iter().flat_map(|it| it.sides()).map(|side| side.tokens.len()).sum();
+        let sample = teacher::sample(raw, (TAUGHT_SHARE * words as f64) as usize);
+        let Labellers { span, parser, trees, .. } = &model.labellers;
+        let inputs = key(&(self.inputs, encoder.fingerprint, fingerprint(&(span, parser, trees)), &sample));
+        teacher::label("raw", sample, inputs, self.checkpoints, || {
+            let (mut teacher, mix) = (model.clone(), mixes::best());
+            let plan = vec![(mix.clone(), &[Inference::Joint][..])];
+            mixes::fit(&mut teacher, plan, &self.calibration, &encoder.encoder, 1, self.checkpoints)?;
+            Ok(self.training.labeller(teacher, Options { mix, candidates: true, ..Options::default() }))
+        })
+    }
+
+    /// The `span` view after a short, gentle training on the pairs that it has not seen, amid others that it has.
+    fn learn_calibration_pairs(&self, model: &Model, encoder: &CachedEncoder<'_>) -> Result<SpanLabeller, Error> {
+        let targets = encoder.targets(&self.calibration, &self.light_verbs)?;
+        let rehearsal = encoder.targets(self.wholly_marked(), &self.light_verbs)?;
+        let frozen =
+            Frozen::new("labeller with all pairs", LAST_RATE, self.training.epochs.div_ceil(3), &targets, encoder);
+        Frozen { rehearsal: &rehearsal, rehearsed: 2 * targets.len(), ..frozen }
+            .train(model.labellers.span.clone(), self.checkpoints)
+    }
 }

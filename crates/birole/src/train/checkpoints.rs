@@ -13,6 +13,11 @@ pub(super) fn key(inputs: &impl Serialize) -> u32 {
     crc32fast::hash(&serde_json::to_vec(inputs).expect("inputs are plain data"))
 }
 
+/// A checksum of weights, at the precision that they are stored in.
+pub(super) fn fingerprint(weights: &impl Serialize) -> u32 {
+    key(&file::wrap(weights).first_chunk::<{ file::HEADER }>())
+}
+
 pub(super) struct Checkpoints(PathBuf);
 
 impl Checkpoints {
@@ -32,13 +37,19 @@ impl Checkpoints {
         file::replace(&self.0.join(name), &file::wrap(&(key, value)))
     }
 
-    /// The saved value, or else what `make` gives, saved.
+    /// The saved value, or else what `make` gives, saved. Either way its weights are at the precision that they are
+    /// stored in, so a resumed run goes on from the same ones.
     pub(super) fn get<T: Serialize + DeserializeOwned>(
         &self,
         name: &str,
         key: u32,
         make: impl FnOnce() -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.load(name, key).map_or_else(|| make().and_then(|value| self.save(name, key, &value).map(|()| value)), Ok)
+        if let Some(saved) = self.load(name, key) {
+            return Ok(saved);
+        }
+        let (path, bytes) = (self.0.join(name), file::wrap(&(key, make()?)));
+        file::replace(&path, &bytes)?;
+        file::unwrap::<(u32, T)>(&bytes).map(|(_, value)| value).map_err(|problem| Error::model(&path, problem))
     }
 }

@@ -1,8 +1,8 @@
 //! Finds and reads the corpora to train on.
 //!
-//! A corpus is a labelled file. A folder of corpora has a subfolder for each, with `train.jsonl` or `train.gold_conll`,
-//! and may hold PropBank's frame files and a subfolder `bitext`. Beside a corpus, a `.conllu` of the same name (for pairs, `.LANG.conllu`) gives
-//! its sentences' natural text, tags and dependencies.
+//! A corpus is a labelled file. A folder of corpora has a subfolder for each, with `train.jsonl`, `train.gold_conll` or
+//! `examples.jsonl`, and may hold PropBank's frame files and the subfolders `bitext` and `raw`. Beside a corpus, a
+//! `.conllu` of the same name (for pairs, `.LANG.conllu`) gives its sentences' natural text, tags and dependencies.
 
 use std::{
     borrow::Cow,
@@ -10,18 +10,25 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use birole_formats::{Entry, InputFormat, Intake, ReadOptions};
+use birole_formats::{Entry, InputFormat, Intake, ReadOptions, Records};
 use birole_record::{Lexicon, Record, Side};
 use birole_views::{Predicates, is_verb};
 
-use super::bitext;
+use super::unlabelled;
 use crate::{Error, pipeline::language};
+
+/// The name of a corpus in which only some predicates are marked, as in the frame files' examples.
+const PARTLY_MARKED: &str = "examples.jsonl";
+/// A corpus of verbs may give this share of them an auxiliary's roleset. One that marks all predicates has far more.
+const STRAY_SHARE: f64 = 0.03;
+/// Published corpora have a few damaged sentences. A file may have one for every so many, which are left out.
+const SENTENCES_PER_FAULT: usize = 1000;
 
 pub(super) struct Corpus {
     pub(super) name: String,
     pub(super) records: Vec<Record>,
-    /// Which predicates it marks.
-    pub(super) marked: Predicates,
+    /// Which predicates it marks, unless it has just some of them.
+    pub(super) marked: Option<Predicates>,
 }
 
 impl Corpus {
@@ -31,11 +38,12 @@ impl Corpus {
 }
 
 pub(super) struct Corpora {
-    pub(super) monolingual: Vec<Corpus>,
-    /// All the corpora of pairs, as one.
-    pub(super) parallel: Corpus,
+    pub(super) labelled: Vec<Corpus>,
     pub(super) lexicon: Option<Lexicon>,
-    pub(super) bitext: Vec<bitext::Files>,
+    /// Translations, which teach word links.
+    pub(super) bitext: Vec<unlabelled::Files>,
+    /// Sentences or pairs for the teacher to label.
+    pub(super) raw: Vec<unlabelled::Files>,
 }
 
 impl Corpora {
@@ -45,18 +53,22 @@ impl Corpora {
         intake: Intake,
         frames: Option<&Path>,
     ) -> Result<Self, Error> {
-        let (mut files, mut bitext, mut frames) = (Vec::new(), Vec::new(), frames.map(PathBuf::from));
+        let (mut files, mut bitext, mut raw) = (Vec::new(), Vec::new(), Vec::new());
+        let mut frames = frames.map(PathBuf::from);
         for path in paths {
             if !path.is_dir() {
                 files.push((path.clone(), format));
                 continue;
             }
             let entries = list(path)?;
-            if let Some(folder) = entries.get(&path.join("bitext")) {
-                bitext.extend(bitext::among(list(folder)?.iter().map(PathBuf::as_path)));
+            for (name, found) in [("bitext", &mut bitext), ("raw", &mut raw)] {
+                if let Some(folder) = entries.get(&path.join(name)) {
+                    found.extend(unlabelled::among(list(folder)?.iter().map(PathBuf::as_path)));
+                }
             }
             let corpus = |folder: &PathBuf| {
-                ["train.jsonl", "train.gold_conll"].map(|name| folder.join(name)).into_iter().find(|file| file.exists())
+                let files = ["train.jsonl", "train.gold_conll", PARTLY_MARKED].map(|name| folder.join(name));
+                files.into_iter().find(|file| file.exists())
             };
             let found: Vec<_> = entries.iter().filter_map(corpus).map(|file| (file, None)).collect();
             if found.is_empty() {
@@ -67,7 +79,7 @@ impl Corpora {
             frames = frames.or_else(|| entries.into_iter().find(|entry| file_name(entry).contains("frames")));
         }
 
-        let (mut monolingual, mut pairs, mut unlabelled) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut labelled, mut unlabelled) = (Vec::new(), Vec::new());
         for (file, format) in files {
             let mut records = read_gold(&file, None, format, intake)?;
             // OntoNotes has whole files without propositions, which would teach that verbs are no predicates.
@@ -77,11 +89,9 @@ impl Corpora {
             }
             add_trees(&mut records, &file, intake)?;
             records.retain(|record| record.sides().all(|side| !side.tokens.is_empty()));
-            let (paired, single) = records.into_iter().partition::<Vec<_>, _>(|record| record.target.is_some());
-            pairs.extend(paired);
-            monolingual.extend((!single.is_empty()).then(|| corpus(file.display().to_string(), single)));
+            labelled.extend((!records.is_empty()).then(|| corpus(&file, records)));
         }
-        if monolingual.is_empty() && pairs.is_empty() {
+        if labelled.is_empty() {
             return Err(unlabelled
                 .pop()
                 .unwrap_or_else(|| Error::corpus("the corpora", "they hold no labelled sentence")));
@@ -90,7 +100,7 @@ impl Corpora {
             eprintln!("Leaving out {} files, the first being {first}", unlabelled.len());
         }
         let lexicon = frames.map(|path| birole_formats::read_frame_files(&path)).transpose()?;
-        Ok(Self { monolingual, parallel: corpus("the pairs".into(), pairs), lexicon, bitext })
+        Ok(Self { labelled, lexicon, bitext, raw })
     }
 }
 
@@ -103,15 +113,43 @@ fn file_name(path: &Path) -> Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
 }
 
-fn corpus(name: String, records: Vec<Record>) -> Corpus {
-    let verbs_only =
-        records.iter().flat_map(Record::sides).all(|side| side.frames.iter().all(|frame| is_verb(side, frame)));
-    Corpus { name, records, marked: if verbs_only { Predicates::Verbs } else { Predicates::All } }
+fn corpus(file: &Path, records: Vec<Record>) -> Corpus {
+    let frames =
+        || records.iter().flat_map(Record::sides).flat_map(|side| side.frames.iter().map(move |it| (side, it)));
+    let others = frames().filter(|(side, frame)| !is_verb(side, frame)).count();
+    let marked =
+        if others as f64 > STRAY_SHARE * frames().count() as f64 { Predicates::All } else { Predicates::Verbs };
+    Corpus { name: file.display().to_string(), records, marked: (file_name(file) != PARTLY_MARKED).then_some(marked) }
 }
 
 fn read(path: &Path, target: Option<&Path>, format: Option<InputFormat>, intake: Intake) -> Result<Vec<Entry>, Error> {
-    Ok(birole_formats::read(path, target, &ReadOptions { format, intake, ..ReadOptions::default() })?
-        .collect::<Result<_, _>>()?)
+    Ok(open(path, target, format, intake)?.collect::<Result<_, _>>()?)
+}
+
+fn open(path: &Path, target: Option<&Path>, format: Option<InputFormat>, intake: Intake) -> Result<Records, Error> {
+    Ok(birole_formats::read(path, target, &ReadOptions { format, intake, ..ReadOptions::default() })?)
+}
+
+/// As [`read`], but a rare malformed sentence is reported and left out.
+fn read_nearly_all(
+    path: &Path,
+    target: Option<&Path>,
+    format: Option<InputFormat>,
+    intake: Intake,
+) -> Result<Vec<Entry>, Error> {
+    let (mut entries, mut faults) = (Vec::new(), Vec::new());
+    for entry in open(path, target, format, intake)? {
+        match entry {
+            Ok(entry) => entries.push(entry),
+            Err(fault) if fault.is_local() => faults.push(fault),
+            Err(fault) => return Err(fault.into()),
+        }
+    }
+    if faults.len() > entries.len() / SENTENCES_PER_FAULT {
+        return Err(faults.swap_remove(0).into());
+    }
+    faults.iter().for_each(|fault| eprintln!("Leaving out a sentence: {fault}"));
+    Ok(entries)
 }
 
 /// Labelled records, each side with its tokens and its bare language code.
@@ -121,7 +159,7 @@ pub(super) fn read_gold(
     format: Option<InputFormat>,
     intake: Intake,
 ) -> Result<Vec<Record>, Error> {
-    let records = read(path, target, format, intake)?.into_iter().map(|mut entry| {
+    let records = read_nearly_all(path, target, format, intake)?.into_iter().map(|mut entry| {
         let labelled = entry.record.sides().any(|side| !side.frames.is_empty());
         if !entry.has_words()
             || (labelled && entry.record.sides().any(|side| side.tokens.is_empty() && !side.text.trim().is_empty()))

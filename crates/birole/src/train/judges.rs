@@ -4,8 +4,16 @@ use birole_align::{Evidence, FeatureSet, LinkFeatures, LinkModel, Rescorer};
 use birole_decode::{Merge, Offer};
 use rayon::prelude::*;
 
-use super::{FOLDS, cases::Case, fold_of};
+use super::cases::Case;
 use crate::{Mix, model::Judge};
+
+/// The rescorers and the decoder's weights must meet link scores as they are on new text, so the pairs are dealt into
+/// this many folds, each scored by a link model that was fitted on the others.
+const FOLDS: usize = 4;
+
+fn fold_of(pair: usize) -> usize {
+    pair % FOLDS
+}
 
 /// The judge, and for each case the link scores of a model that was not fitted on it.
 pub(super) fn fit(cases: &[Case], mix: &Mix) -> (Judge, Vec<Vec<f32>>) {

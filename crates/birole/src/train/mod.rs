@@ -1,29 +1,34 @@
-//! Fitting a model, and tuning its decoder.
+//! Training a model, fine-tuning one, and tuning its decoder.
 
 mod adapting;
-mod agreement;
-mod assembly;
-mod bitext;
+mod augment;
 mod cases;
 mod chain;
 mod checkpoints;
 mod corpora;
+mod fine_tuning;
+mod fit;
+mod frozen;
 mod judges;
-mod labellers;
+mod light_verbs;
 mod mixes;
-mod phases;
+mod report;
+mod schedule;
+mod split;
+mod syntax;
+mod targets;
+mod teacher;
+mod tokenizer;
+mod training;
 mod tuning;
+mod unlabelled;
 mod vectors;
 mod weights;
+mod word_links;
 
-pub use chain::Training;
+pub use report::{TrainingReport, TrainingWarning};
+pub use training::Training;
 pub use tuning::Tuning;
 
 /// The paper's number of random starts for Powell's method.
 const STARTS: usize = 30;
-/// The pairs are dealt into this many folds, each labelled and linked by models that did not train on it.
-const FOLDS: usize = 4;
-
-fn fold_of(pair: usize) -> usize {
-    pair % FOLDS
-}

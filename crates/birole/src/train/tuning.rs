@@ -78,7 +78,7 @@ impl Tuning {
         let checkpoints = Checkpoints::of(output)?;
         let encoder = model.open_encoder(self.encoder.as_deref(), self.precision)?;
         let trees = if self.mix.reads_trees() { self.mix.trees } else { 0 };
-        let trial = Trial::new(records, &model.manifest, &encoder, std::slice::from_ref(&model.labellers), trees)?;
+        let trial = Trial::new(records, &model.manifest, &encoder, &model.labellers, trees)?;
         let cases = trial.cases(&self.mix, &model.manifest, &model.aligner);
         if cases.is_empty() {
             return Err(Error::corpus(gold.display(), "no predicate here pairs with one on the other side"));

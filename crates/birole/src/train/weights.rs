@@ -1,5 +1,6 @@
 //! Tunes the decoder's weights by Powell's method from random starts (Zhuang and Zong 2010, section 5.2).
 
+use birole_align::LIKELY;
 use birole_decode::{Inference, Instance, Offer, Weights, decode_pair};
 use birole_learn::{Random, powell};
 use birole_score::{Counts, count_arguments};
@@ -46,7 +47,7 @@ impl Tuner<'_> {
             let climb = self.checkpoints.get(&format!("tuning-{key:08x}-{start}"), key, || {
                 let mut random = Random::seed_from_u64(start as u64);
                 let objective = |point: &[f64]| {
-                    let [source, target, links] = self.score(&offers, &setting, &weights(point));
+                    let [source, target, links] = self.score(&offers, &setting, &self.weights(&setting, point));
                     source + target + LINK_SHARE * links
                 };
                 Ok(powell::maximise(objective, &bounds.map(|(low, high)| random.random_range(low..=high)), &bounds))
@@ -55,7 +56,9 @@ impl Tuner<'_> {
             climb
         });
         let climbs: Vec<(Vec<f64>, f64)> = climbs.collect::<Result<_, _>>()?;
-        if let Some(best) = climbs.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(point, _)| weights(point)) {
+        if let Some(best) =
+            climbs.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(point, _)| self.weights(&setting, point))
+        {
             let [source, target, links] = self.score(&offers, &setting, &best);
             progress
                 .aside(|| eprintln!("Tuned {setting}: F1 {source:.2} source, {target:.2} target, {links:.2} links"));
@@ -104,10 +107,23 @@ impl Tuner<'_> {
             within(penalised, (0.0, 0.5), 0.0),
         ]
     }
-}
 
-fn weights(point: &[f64]) -> Weights {
-    let [source_threshold, target_threshold, link_threshold, target_weight, link_weight, unlinked_penalty]: Point =
-        std::array::from_fn(|index| (point[index] * 1e3).round() / 1e3);
-    Weights { source_threshold, target_threshold, link_threshold, target_weight, link_weight, unlinked_penalty }
+    /// With a rescorer that hears the translation, no weights may drop a [`LIKELY`] argument for lacking a link.
+    fn weights(&self, setting: &Setting, point: &[f64]) -> Weights {
+        let [
+            mut source_threshold,
+            mut target_threshold,
+            link_threshold,
+            target_weight,
+            link_weight,
+            mut unlinked_penalty,
+        ]: Point = std::array::from_fn(|index| (point[index] * 1e3).round() / 1e3);
+        if setting.inference == Inference::Joint && self.judge.together.is_some() {
+            let most = f64::from(LIKELY) - 0.01;
+            (source_threshold, target_threshold) = (source_threshold.min(most), target_threshold.min(most));
+            let room = (most - source_threshold).min(target_weight * (most - target_threshold)) / link_weight;
+            unlinked_penalty = unlinked_penalty.min((room * 1e3).floor() / 1e3);
+        }
+        Weights { source_threshold, target_threshold, link_threshold, target_weight, link_weight, unlinked_penalty }
+    }
 }

@@ -44,6 +44,12 @@ impl Folder {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// The standard error of a run that must succeed.
+    #[track_caller]
+    pub fn notes(&self, args: &str) -> String {
+        String::from_utf8(self.command(args).assert().success().get_output().stderr.clone()).unwrap()
+    }
+
     /// The standard output of a run that must fail with all these phrases.
     #[track_caller]
     pub fn refused(&self, args: &str, phrases: &[&str]) -> String {

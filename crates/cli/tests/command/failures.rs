@@ -23,7 +23,7 @@ fn a_missing_file_or_unequal_files_leave_the_old_output() {
 
 #[test]
 fn a_bad_record_keeps_its_place() {
-    let sound = r#"{"source": {"text": "Birds eat seeds."}}"#;
+    let sound = r#"{"source": {"text": "Cats chase mice."}}"#;
     let long = format!(r#"{{"source": {{"text": "{}"}}, "target": {{"text": "好"}}}}"#, "a ".repeat(30));
     let folder = Folder::with(&[("a.jsonl", &format!("{{\"source\n{long}\n{sound}\n"))]);
     let phrases = ["a.jsonl:1:", "a.jsonl:2: 60 characters", "--max-chars", "2 of 3 records"];
@@ -31,7 +31,7 @@ fn a_bad_record_keeps_its_place() {
         panic!()
     };
     assert!(malformed["error"].is_string() && long["error"].is_string() && long["pairs"].is_array());
-    assert_eq!((&sound["id"], frames(&sound["source"])), (&"3".into(), vec!["eat: [ARG0 Birds] [ARG1 seeds]".into()]));
+    assert_eq!((&sound["id"], frames(&sound["source"])), (&"3".into(), vec!["chase: [ARG0 Cats] [ARG1 mice]".into()]));
 }
 
 #[test]

@@ -17,11 +17,9 @@ fn every_form_of_a_bitext_gives_the_same_records() {
     ]);
     folder.run("label a.zh a.en -o out.jsonl");
     let written = std::fs::read_to_string(folder.path("out.jsonl")).unwrap();
-    for args in ["label a.tsv", "label a.txt --threads 1"] {
+    for args in ["label a.tsv", "label a.txt --threads 1", "label out.jsonl"] {
         assert_eq!(folder.run(args), written, "{args}");
     }
-    // Word links that are given have no strengths, so only the scores may differ.
-    assert_eq!(frames(&records(&folder.run("label out.jsonl"))[0]["source"]), frames(&records(&written)[0]["source"]));
     let [pair, empty] = &records(&written)[..] else { panic!("{written}") };
     assert_eq!(frames(&pair["source"]), ["驳回: [ARG0 法院] [ARG1 上诉]"]);
     assert_eq!(frames(&pair["target"]), ["rejected: [ARG0 The court] [ARG1 the appeal]"]);
@@ -35,6 +33,32 @@ fn the_bundled_example_prints_linked_frames() {
     let folder = Folder::with(&[("pairs.txt", include_str!("../../../../examples/pairs.txt"))]);
     let table = folder.run("label pairs.txt --format table");
     assert!(table.lines().any(|row| ["ARG0", "法院", "The court"].iter().all(|cell| row.contains(cell))), "{table}");
+}
+
+#[test]
+fn a_dictionary_keeps_its_words_whole_in_either_script() {
+    let folder = Folder::with(&[
+        ("a.txt", "他們在玩很漂亮大作戰。 ||| They play Tic-Tac-Toe."),
+        ("words.txt", "\u{feff}很漂亮大作战 3 nz\r\n\r\n很漂亮\r\nTic-Tac-Toe\r\n"),
+        ("phrases.txt", "玩\nice cream\n"),
+    ]);
+    let words = |flags: &str| {
+        let record = records(&folder.run(&format!("label a.txt{flags}"))).remove(0);
+        let tokens = ["source", "target"].map(|side| record[side]["tokens"].as_array().unwrap().clone()).concat();
+        Vec::from_iter(tokens.iter().map(|token| token["text"].as_str().unwrap().to_string())).join("|")
+    };
+    assert_eq!(words(" --dictionary words.txt"), "他們|在|玩|很漂亮大作戰|。|They|play|Tic-Tac-Toe|.");
+    assert!(words("").contains("|很|漂亮|"));
+    folder.refused("label a.txt --dictionary phrases.txt", &["phrases.txt:2", "ice cream", "one word a line"]);
+    folder.refused("label a.txt --dictionary none.txt", &["none.txt"]);
+}
+
+#[test]
+fn base_names_the_built_in_model_unless_it_is_a_folder() {
+    let folder = Folder::with(&[("a.en", ENGLISH)]);
+    assert_eq!(folder.run("label a.en --model base"), folder.run("label a.en"));
+    folder.write("base/model.json", "{}");
+    folder.refused("label a.en --model base", &["base/model.json"]);
 }
 
 #[test]
@@ -89,7 +113,7 @@ fn given_tokens_come_back_and_props_can_be_scored() {
         Folder::with(&[("a.en", "They \u{200c} chased mice"), ("gold.props", "- (A0*)\n- *\nchase (V*)\n- (A1*)\n")]);
     let record = &records(&folder.run("label a.en --tokenized --candidates"))[0];
     assert_eq!(record["source"]["tokens"][1], json!({"text": "\u{200c}", "chars": [5, 6]}));
-    assert!(record["source"]["frames"][0]["candidates"].as_array().unwrap().len() >= 2);
+    assert!(record["source"]["frames"][0]["candidates"].as_array().unwrap().len() > 2);
     folder.run("label a.en --tokenized -o out.props");
     assert_eq!(records(&folder.run("eval gold.props out.props --roles A1 --json").replace('\n', ""))[0]["f1"], 100.0);
 }

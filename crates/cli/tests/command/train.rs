@@ -61,6 +61,62 @@ fn a_trained_model_labels_resumes_and_tunes() {
 }
 
 #[test]
+fn fine_tuning_learns_a_new_role_and_keeps_the_other_language() {
+    let folder = Folder::with(&[("new.txt", "政府批准了这项计划。\nThe government approved the plan.\n")]);
+    let corrected = records(include_str!("../../../birole/tests/data/everyday-dev.jsonl")).into_iter().take(100);
+    let corrected =
+        corrected.map(|pair| json!({"source": pair["source"]}).to_string().replace("\"ARG0\"", "\"Doer\"") + "\n");
+    folder.write("corrected.jsonl", corrected.collect::<String>());
+    let said = folder.notes("train corrected.jsonl --model base -o mine --epochs 5");
+    assert!(said.contains("held-out sentences") && !said.contains("WARNING"), "{said}");
+    let labelled = records(&folder.run("label new.txt --model mine"));
+    assert_eq!(frames(&labelled[0]["source"]), ["批准: [Doer 政府] [ARG1 这项计划]"]);
+    assert_eq!(frames(&labelled[1]["source"]), ["approved: [ARG0 The government] [ARG1 the plan]"]);
+
+    let said = folder.notes("train corrected.jsonl -o empty --epochs 1");
+    assert!(["WARNING", "almost no arguments", "--model base"].iter().all(|it| said.contains(it)), "{said}");
+}
+
+#[test]
+fn the_whole_chain_runs_with_a_teacher_and_resumes() {
+    const TRAIN: &str = "train corpora --warm-start base -o model --epochs 1 --encoder-epochs 1 --starts 1";
+    let with_tree = |words: [&str; 3]| {
+        let mut side = side(words);
+        side["tokens"] = json!([
+            {"text": words[0], "upos": "NOUN", "head": 1, "deprel": "nsubj"},
+            {"text": words[1], "upos": "VERB", "deprel": "root"},
+            {"text": words[2], "upos": "NOUN", "head": 1, "deprel": "obj"},
+        ]);
+        side.to_string().replace("Doer", "ARG0").replace("Object", "ARG1")
+    };
+    let pairs = (0..20).map(|index| {
+        let [source, target] =
+            [0, 1].map(|lang| with_tree([NOUNS[index % 5], VERBS[index % 2], NOUNS[index / 5]].map(|it| it[lang])));
+        let pairs =
+            json!([{"source": 0, "target": 0, "links": [{"source": 0, "target": 0}, {"source": 1, "target": 1}]}]);
+        format!("{{\"source\": {source}, \"target\": {target}, \"pairs\": {pairs}}}\n")
+    });
+    let linked = json!({"source": {"text": "鸟 唱歌", "tokens": ["鸟", "唱歌"]}, "target": {"text": "Birds sing", "tokens": ["Birds", "sing"]}, "word_links": [[0, 0], [1, 1]]});
+    let folder = Folder::with(&[
+        ("corpora/pairs/train.jsonl", &pairs.collect::<String>()),
+        ("corpora/bitext/links.jsonl", &linked.to_string()),
+        ("corpora/raw/chat.tsv", "id\ttext\n1\t我喜欢这部电影。\n2\t他没有来。\n"),
+        ("new.txt", "法院驳回了上诉。 ||| The court rejected the appeal."),
+    ]);
+    folder.run(TRAIN);
+    let record = &records(&folder.run("label new.txt --model model"))[0];
+    assert_eq!(frames(&record["target"]), ["rejected: [ARG0 The court] [ARG1 the appeal]"]);
+
+    let model =
+        || ["adapters.bin", "span.bin", "parser.bin"].map(|name| fs::read(folder.path("model").join(name)).unwrap());
+    let first = model();
+    fs::remove_file(folder.path("model/checkpoints/student-tuned")).unwrap();
+    fs::remove_file(folder.path("model/checkpoints/student")).unwrap();
+    folder.run(TRAIN);
+    assert!(first == model());
+}
+
+#[test]
 fn each_conll_layout_trains_and_tunes_with_its_own_roles() {
     // A row from the word's number, the word, its tag, its piece of the tree, its lemma or `-`, and its role.
     type Row = fn(usize, [&str; 5]) -> String;

@@ -8,6 +8,7 @@ mod cells;
 mod columns;
 mod companions;
 mod conllu;
+mod dictionary;
 mod entities;
 mod frame_files;
 mod giza;
@@ -44,6 +45,7 @@ use self::{
     two_files::TwoFiles,
 };
 pub use self::{
+    dictionary::read_dictionary,
     frame_files::read_frame_files,
     joining::{lacks_text, read_joined},
     pharaoh::{LinkFile, PairLinks, WordLinkSet, read_link_file},

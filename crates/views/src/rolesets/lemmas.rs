@@ -39,7 +39,7 @@ const PREFIXES: [&str; 12] = ["", "be", "for", "fore", "mis", "out", "over", "re
 const BRITISH: [(&str, &str); 4] = [("ise", "ize"), ("yse", "yze"), ("our", "or"), ("tre", "ter")];
 
 /// The lemmas that a word in lower case could be an inflected form of.
-pub(super) fn inflected(word: &str) -> Vec<String> {
+fn inflected(word: &str) -> Vec<String> {
     let mut lemmas = Vec::new();
     for (prefix, rest) in PREFIXES.iter().filter_map(|prefix| Some((prefix, word.strip_prefix(prefix)?))) {
         lemmas.extend(IRREGULAR.get(rest).into_iter().flatten().map(|lemma| format!("{prefix}{lemma}")));

@@ -6,7 +6,7 @@ mod lemmas;
 
 use std::collections::BTreeMap;
 
-use birole_record::{Lexicon, Roleset, TokenRange};
+use birole_record::{Lexicon, Roleset, TokenRange, is_light_roleset};
 use serde::{Deserialize, Serialize};
 
 /// How many words after its verb a particle may stand.
@@ -79,12 +79,16 @@ impl Senses {
         roles.map(|&(id, _)| (id, (senses.len() as f32).recip())).collect()
     }
 
-    /// The best-scoring sense. If a sense names just the predicate's `particle`, as `give_up` does, it is one of those.
-    pub(crate) fn choose(&self, scores: &[f32], particle: Option<TokenRange>) -> Option<&Sense> {
-        let names_particle = |sense: &Sense| particle.is_some() && sense.particle == particle;
-        let best = self.0.iter().zip(scores).max_by(|(a, a_score), (b, b_score)| {
-            names_particle(a).cmp(&names_particle(b)).then(a_score.total_cmp(b_score))
-        });
+    /// The best-scoring sense of those that agree with the arguments: it is a light verb's only if the predicate
+    /// `has_noun`, and if a sense names just the predicate's `particle`, as `give_up` does, it is one of those.
+    pub(crate) fn choose(&self, scores: &[f32], particle: Option<TokenRange>, has_noun: bool) -> Option<&Sense> {
+        let agreement =
+            |sense: &Sense| (is_light_roleset(&sense.id) == has_noun, particle.is_some() && sense.particle == particle);
+        let best = self
+            .0
+            .iter()
+            .zip(scores)
+            .max_by(|(a, a_score), (b, b_score)| agreement(a).cmp(&agreement(b)).then(a_score.total_cmp(b_score)));
         best.map(|(sense, _)| sense)
     }
 }
@@ -101,13 +105,10 @@ pub(crate) struct Rolesets {
 
 impl Rolesets {
     /// Notes each example: a sentence's words, a predicate in it, and its roleset.
-    pub(crate) fn new<'a>(
-        lexicon: Lexicon,
-        examples: impl Iterator<Item = (&'a [String], TokenRange, &'a str)>,
-    ) -> Self {
-        let mut rolesets = Self::default();
-        examples.for_each(|(words, predicate, id)| rolesets.note(&lexicon, words, predicate, id));
-        Self { lexicon, ..rolesets }
+    pub(crate) fn note_all<'a>(&mut self, examples: impl Iterator<Item = (&'a [String], TokenRange, &'a str)>) {
+        let lexicon = std::mem::take(&mut self.lexicon);
+        examples.for_each(|(words, predicate, id)| self.note(&lexicon, words, predicate, id));
+        self.lexicon = lexicon;
     }
 
     /// Notes one example, against a lexicon that is kept elsewhere.
@@ -117,28 +118,6 @@ impl Rolesets {
         if self.senses_in(lexicon, words, predicate).0.iter().all(|sense| sense.id != id) {
             self.unlisted.entry(words[predicate.start].to_lowercase()).or_default().push(id.into());
         }
-    }
-
-    /// The last word of a sentence such as `The ship sank.`, if it is the past form of a verb.
-    ///
-    /// The training corpora have few such sentences and many titles of the same shape, so the network sees no verb.
-    pub(crate) fn closing_verb(&self, words: &[String]) -> Option<TokenRange> {
-        let [_, .., last, stop] = words else { return None };
-        let word = last.to_lowercase();
-        let past = !["s", "ing", "er", "est"].iter().any(|ending| word.ends_with(ending))
-            && lemmas::inflected(&word).iter().any(|lemma| self.is_verb(lemma));
-        (past && matches!(stop.as_str(), "." | "!")).then(|| TokenRange::new(words.len() - 2, words.len() - 1))
-    }
-
-    /// Whether a word is some form of a verb in the lexicon.
-    pub(crate) fn may_be_verb(&self, word: &str) -> bool {
-        let word = word.to_lowercase();
-        self.is_verb(&word) || lemmas::inflected(&word).iter().any(|lemma| self.is_verb(lemma))
-    }
-
-    fn is_verb(&self, lemma: &str) -> bool {
-        let mut aliases = self.lexicon.evoked_by(lemma).flat_map(|roleset| &roleset.aliases);
-        aliases.any(|alias| alias.pos == 'v' && alias.lemma == lemma)
     }
 
     /// The number of ids that a [`Sense`]'s features use.
@@ -224,7 +203,9 @@ mod tests {
         };
         let light = words("Gave a talk");
         let lexicon = Lexicon::from(["give", "give_up", "give_in"].map(roleset).to_vec());
-        Rolesets::new(lexicon, [(&light[..], TokenRange::new(0, 1), "give.LV")].into_iter())
+        let mut rolesets = Rolesets { lexicon, ..Rolesets::default() };
+        rolesets.note_all([(&light[..], TokenRange::new(0, 1), "give.LV")].into_iter());
+        rolesets
     }
 
     #[test]
@@ -237,7 +218,14 @@ mod tests {
     #[test]
     fn the_chosen_particle_overrules_the_scores() {
         let senses = rolesets().senses(&words("She gave it up"), TokenRange::new(1, 2));
-        let chosen = |particle| senses.choose(&[2.0, 1.0, 0.0], particle).unwrap().id.as_str();
+        let chosen = |particle| senses.choose(&[2.0, 1.0, 0.0], particle, false).unwrap().id.as_str();
         assert_eq!([None, Some(TokenRange::new(3, 4))].map(chosen), ["give.01", "give_up.01"]);
+    }
+
+    #[test]
+    fn a_verb_is_light_exactly_when_it_points_to_a_noun() {
+        let senses = rolesets().senses(&words("She gave a talk"), TokenRange::new(1, 2));
+        let chosen = |scores: [f32; 2], has_noun| senses.choose(&scores, None, has_noun).unwrap().id.as_str();
+        assert_eq!([chosen([1.0, 0.0], true), chosen([0.0, 1.0], false)], ["give.LV", "give.01"]);
     }
 }

@@ -1,24 +1,19 @@
 //! The trained network at work.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::ops::Range;
 
-use birole_learn::{Matrix, Params, Random, Segmentation, Tape, end_to_end};
+use birole_learn::{Matrix, Params, Segmentation, Tape, end_to_end};
 use birole_record::{Candidate, Lexicon, Role, Token, TokenRange};
-use birole_syntax::Standardiser;
-use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Example,
-    network::{Network, Query, Sizes},
-};
+use super::network::{Network, Query};
 use crate::{
-    Predicates, Sentence, predicates,
+    Predicates, Sentence,
+    light_verbs::{light_verb_nouns, likeliest_noun},
+    predicates,
     rolesets::{Rolesets, Senses},
 };
 
-/// A role is learnt only if it is this common, or makes up a thousandth of a small corpus. Each costs time at each word.
-const MIN_ROLE_COUNT: usize = 5;
 /// The branch takes this many predicates at once, which bounds its memory however long the text.
 const QUERY_BATCH: usize = 32;
 
@@ -31,7 +26,7 @@ pub struct SpanLabeller {
     /// Tags and dependency relations are learnt beside the roles, because that makes the trunk better at those.
     pub(super) tags: Vec<String>,
     pub(super) relations: Vec<String>,
-    rolesets: Rolesets,
+    pub(super) rolesets: Rolesets,
 }
 
 /// A sentence to label.
@@ -66,40 +61,6 @@ pub struct Predicate {
 }
 
 impl SpanLabeller {
-    /// An untrained labeller for the roles, tags and rolesets of `examples`.
-    pub fn new(examples: &[Example<'_>], lexicon: Lexicon) -> Self {
-        let frames =
-            || examples.iter().flat_map(|example| example.side.frames.iter().map(move |frame| (example, frame)));
-        let mut counts = BTreeMap::<&Role, usize>::new();
-        frames()
-            .flat_map(|(_, frame)| &frame.arguments)
-            .for_each(|argument| *counts.entry(&argument.role).or_default() += 1);
-        let least = MIN_ROLE_COUNT.min(counts.values().sum::<usize>() / 1000);
-        let roles: Vec<Role> =
-            counts.into_iter().filter(|&(_, count)| count >= least).map(|(role, _)| role.clone()).collect();
-
-        let inventory = |field: fn(&Token) -> Option<&str>| {
-            let names = examples.iter().flat_map(|example| &example.side.tokens).filter_map(field);
-            Vec::from_iter(names.collect::<std::collections::BTreeSet<_>>().into_iter().map(String::from))
-        };
-        let (tags, relations) = (inventory(tag), inventory(relation));
-        let senses = frames().filter(|(example, _)| has_rolesets(example.sentence)).filter_map(|(example, frame)| {
-            Some((example.sentence.words(), frame.predicate.tokens, frame.roleset.as_deref()?))
-        });
-        let rolesets = Rolesets::new(lexicon, senses);
-
-        let sizes = Sizes {
-            roles: roles.len(),
-            tags: tags.len(),
-            relations: relations.len(),
-            sense_features: rolesets.feature_count(),
-        };
-        let standardiser = Standardiser::fit(&examples.iter().map(|example| example.sentence).collect::<Vec<_>>());
-        let mut params = Params::default();
-        let network = Network::new(&mut params, standardiser, &sizes, &mut Random::seed_from_u64(0));
-        Self { network, params, roles, tags, relations, rolesets }
-    }
-
     /// The frame lexicon that its rolesets come from.
     pub fn lexicon(&self) -> &Lexicon {
         &self.rolesets.lexicon
@@ -119,25 +80,46 @@ impl SpanLabeller {
             .map(|arcs| Analysis { heads: likeliest_heads(tape.value(arcs)), predicates: Vec::new() })
             .collect();
 
-        let (mut queries, mut scores) = (Vec::new(), Vec::new());
+        let mut predicates = Vec::new();
         for (index, request) in requests.iter().enumerate() {
             let found = || self.find(request.sentence, tape.value(classes), rows[index].clone(), wanted);
             let given = |all: &[TokenRange]| all.iter().map(|&tokens| (tokens, 1.0)).collect();
-            for (tokens, score) in request.predicates.map_or_else(found, given) {
-                queries.push((index, self.query(request.sentence, tokens)));
-                scores.push(score);
-            }
+            predicates.extend(request.predicates.map_or_else(found, given).into_iter().map(|found| (index, found)));
         }
-        for (batch, scores) in queries.chunks(QUERY_BATCH).zip(scores.chunks(QUERY_BATCH)) {
-            let needed = rows[batch[0].0].start..rows[batch[batch.len() - 1].0].end;
-            let placed: Vec<_> =
-                batch.iter().map(|(index, query)| (rows[*index].start - needed.start, query)).collect();
-            let answers = self.answer(tape.value(trunk).gather(&Vec::from_iter(needed)), &placed, floor);
-            for (((index, _), &score), predicate) in batch.iter().zip(scores).zip(answers) {
-                analyses[*index].predicates.push(Predicate { score, ..predicate });
-            }
-        }
+        self.label(&predicates, &sentences, tape.value(trunk), floor, &mut analyses);
+
+        let searched = analyses.iter().enumerate().filter(|(index, _)| requests[*index].predicates.is_none());
+        let nouns =
+            searched.flat_map(|(index, it)| light_verb_nouns(&it.predicates).into_iter().map(move |it| (index, it)));
+        let nouns = Vec::from_iter(nouns);
+        self.label(&nouns, &sentences, tape.value(trunk), floor, &mut analyses);
+        nouns.iter().for_each(|&(index, _)| analyses[index].predicates.sort_by_key(|it| it.tokens.start));
         analyses
+    }
+
+    /// Runs the branch for each predicate, given as its sentence's index, its tokens and its probability, and adds it to
+    /// that sentence's analysis. `trunk` has a row for each word of each of the `sentences`.
+    fn label(
+        &self,
+        predicates: &[(usize, (TokenRange, f32))],
+        sentences: &[&Sentence],
+        trunk: &Matrix,
+        floor: f32,
+        analyses: &mut [Analysis],
+    ) {
+        let rows = end_to_end(sentences.iter().map(|sentence| sentence.words().len()));
+        for batch in predicates.chunks(QUERY_BATCH) {
+            let mut indices = Vec::from_iter(batch.iter().map(|&(index, _)| index));
+            indices.dedup();
+            let needed = Vec::from_iter(indices.iter().flat_map(|&index| rows[index].clone()));
+            let queries =
+                Vec::from_iter(batch.iter().map(|&(index, (tokens, _))| self.query(sentences[index], tokens)));
+            let starts = batch.iter().map(|&(index, _)| needed.partition_point(|&row| row < rows[index].start));
+            let answers = self.answer(trunk.gather(&needed), &Vec::from_iter(starts.zip(&queries)), floor);
+            for (&(index, (_, score)), predicate) in batch.iter().zip(answers) {
+                analyses[index].predicates.push(Predicate { score, ..predicate });
+            }
+        }
     }
 
     /// The predicates of a sentence whose words are `rows` of `classes`, each with its probability.
@@ -148,18 +130,8 @@ impl SpanLabeller {
         rows: Range<usize>,
         wanted: Predicates,
     ) -> Vec<(TokenRange, f32)> {
-        let (words, english) = (sentence.words(), has_rolesets(sentence));
-        let is_word = |(tokens, _): &(TokenRange, f32)| words[tokens.start].contains(char::is_alphanumeric);
-        let mut found = predicates::find(classes, rows.clone(), wanted);
-        found.retain(is_word);
-        if found.is_empty() && english {
-            found.extend(self.rolesets.closing_verb(words).map(|tokens| (tokens, 1.0)));
-        }
-        if found.is_empty() && words.last().is_some_and(|last| last.ends_with(['.', '!', '?', '。', '！', '？'])) {
-            let verbs = predicates::doubtful(classes, rows).filter(is_word);
-            let verbs = verbs.filter(|(tokens, _)| !english || self.rolesets.may_be_verb(&words[tokens.start]));
-            found.extend(verbs.max_by(|a, b| a.1.total_cmp(&b.1)));
-        }
+        let mut found = predicates::find(classes, rows, wanted);
+        found.retain(|(tokens, _)| sentence.words()[tokens.start].contains(char::is_alphanumeric));
         found
     }
 
@@ -185,8 +157,8 @@ impl SpanLabeller {
             });
             let candidates: Vec<Candidate> = candidates.collect();
             let scores = &tape.value(answers.senses).row(index)[columns[index].clone()];
-            let roleset =
-                query.senses.choose(scores, particle(query.predicate, &candidates)).map(|sense| sense.id.clone());
+            let (particle, light) = (particle(query.predicate, &candidates), likeliest_noun(&candidates).is_some());
+            let roleset = query.senses.choose(scores, particle, light).map(|sense| sense.id.clone());
             Predicate { tokens: query.predicate, score: 1.0, roleset, candidates }
         });
         predicates.collect()
@@ -194,7 +166,7 @@ impl SpanLabeller {
 }
 
 /// The frame files describe English only.
-fn has_rolesets(sentence: &Sentence) -> bool {
+pub(super) fn has_rolesets(sentence: &Sentence) -> bool {
     sentence.lang == "en"
 }
 

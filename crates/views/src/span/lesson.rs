@@ -1,7 +1,7 @@
 //! A gold sentence as the network's right answers, and the loss against them.
 
-use birole_learn::{Learner, Params, Segment, Tape, Var, end_to_end};
-use birole_record::{Frame, Side};
+use birole_learn::{Learner, Params, Segment, SegmentTarget, Tape, Var, end_to_end};
+use birole_record::{Frame, Role, Side, TokenRange};
 
 use super::{
     SpanLabeller,
@@ -21,10 +21,13 @@ const TREE_WEIGHT: f32 = 0.5;
 pub struct Example<'a> {
     /// Its words, of which it has at least one.
     pub sentence: &'a Sentence,
-    /// Its frames, and its tags and tree if it has them.
+    /// Its frames, and its tags and tree if it has them. A frame with candidates is a teacher's: their probabilities
+    /// are learnt in place of its arguments.
     pub side: &'a Side,
-    /// Which predicates its corpus marks, unless it has just some of them.
+    /// Which predicates its corpus marks, unless it has just some of them, and may then lack modifiers too.
     pub marked: Option<Predicates>,
+    /// Predicates whose roles and rolesets are not to be learnt.
+    pub ignored: &'a [TokenRange],
 }
 
 pub struct Lesson<'a> {
@@ -42,42 +45,57 @@ struct WordAnswer {
 
 struct FrameAnswer {
     query: Query,
-    segments: Vec<Segment>,
+    segments: Vec<(Segment, f32)>,
+    /// The roles that may have been left out.
+    unmarked: Vec<usize>,
     sense: Option<usize>,
 }
 
 impl FrameAnswer {
-    fn new(labeller: &SpanLabeller, sentence: &Sentence, frame: &Frame) -> Self {
+    fn new(labeller: &SpanLabeller, sentence: &Sentence, frame: &Frame, partial: bool) -> Self {
         let query = labeller.query(sentence, frame.predicate.tokens);
-        let (mut taken, mut segments) = (vec![query.predicate], Vec::new());
-        for argument in &frame.arguments {
-            let tokens = argument.span.tokens;
-            // What the network cannot express is left out: rare roles, overlaps, and spans past its reach.
-            if let Ok(label) = labeller.roles.binary_search(&argument.role)
-                && taken.iter().all(|other| !other.overlaps(tokens))
-                && query.window.contains(tokens.start)
-                && query.window.contains(tokens.end - 1)
-            {
-                taken.push(tokens);
-                segments.push(Segment { positions: query.positions(tokens), label });
-            }
-        }
+        let gold = frame.arguments.iter().map(|it| (&it.role, it.span.tokens, 1.0));
+        let mut spans = Vec::from_iter(frame.candidates.iter().map(|it| (&it.role, it.tokens, it.score)));
+        spans.sort_by(|a, b| b.2.total_cmp(&a.2));
+        spans.extend(gold.filter(|_| frame.candidates.is_empty()));
+
+        // The probability that each word still has to give. Where spans overlap, the earlier or likelier has it.
+        let mut free = vec![1.0_f32; query.window.len()];
+        free[query.positions(query.predicate)].fill(0.0);
+        let segments = spans.into_iter().filter_map(|(role, tokens, score)| {
+            let label = labeller.roles.binary_search(role).ok()?;
+            let reached = query.window.contains(tokens.start) && query.window.contains(tokens.end - 1);
+            let positions = reached.then(|| query.positions(tokens))?;
+            let probability = free[positions.clone()].iter().copied().fold(score, f32::min);
+            free[positions.clone()].iter_mut().for_each(|free| *free -= probability);
+            (probability > 0.0).then_some((Segment { positions, label }, probability))
+        });
+        let segments: Vec<_> = segments.collect();
+
+        // An example that marks one modifier is taken to mark them all.
+        let is_modifier = |role: &Role| role.as_str().starts_with("ARGM");
+        let lacks_modifiers = partial
+            && frame.candidates.is_empty()
+            && !segments.iter().any(|(it, _)| is_modifier(&labeller.roles[it.label]));
+        let unmarked =
+            (0..labeller.roles.len()).filter(|&label| lacks_modifiers && is_modifier(&labeller.roles[label]));
         let sense = query.senses.0.iter().position(|sense| Some(&sense.id) == frame.roleset.as_ref());
-        Self { query, segments, sense }
+        Self { unmarked: unmarked.collect(), query, segments, sense }
     }
 }
 
 impl<'a> Lesson<'a> {
-    fn new(labeller: &SpanLabeller, Example { sentence, side, marked }: Example<'a>) -> Self {
+    fn new(labeller: &SpanLabeller, Example { sentence, side, marked, ignored }: Example<'a>) -> Self {
         let index = |names: &[String], name: Option<&str>| names.iter().position(|known| Some(known.as_str()) == name);
-        let unknown = || vec![[false; predicates::CLASSES]; side.tokens.len()];
-        let classes = marked.map_or_else(unknown, |marked| predicates::right_classes(side, marked));
+        let classes =
+            marked.map_or_else(|| predicates::known_classes(side), |marked| predicates::right_classes(side, marked));
         let words = side.tokens.iter().zip(classes).enumerate().map(|(word, (token, predicate))| WordAnswer {
             predicate,
             tag: index(&labeller.tags, tag(token)),
             arc: index(&labeller.relations, relation(token)).map(|relation| (token.head.unwrap_or(word), relation)),
         });
-        let frames = side.frames.iter().map(|frame| FrameAnswer::new(labeller, sentence, frame));
+        let frames = side.frames.iter().filter(|frame| !ignored.contains(&frame.predicate.tokens));
+        let frames = frames.map(|frame| FrameAnswer::new(labeller, sentence, frame, marked.is_none()));
         Self { sentence, words: words.collect(), frames: frames.collect() }
     }
 }
@@ -158,11 +176,13 @@ fn examine_frames(
     }
     let answers = network.answer(tape, trunk, &queries);
     let rows = end_to_end(frames.iter().map(|frame| frame.query.window.len()));
-    let sequences = frames
-        .iter()
-        .zip(rows)
-        .map(|(FrameAnswer { query, segments, .. }, rows)| (rows, query.positions(query.predicate), &segments[..]));
-    tape.segment(answers.roles, 1.0, sequences);
+    let targets = frames.iter().zip(rows).map(|(FrameAnswer { query, segments, unmarked, .. }, rows)| SegmentTarget {
+        rows,
+        barred: query.positions(query.predicate),
+        segments,
+        unmarked,
+    });
+    tape.segment(answers.roles, 1.0, targets);
     let columns = end_to_end(frames.iter().map(|frame| frame.query.senses.0.len()));
     let right = |frame: usize, column| frames[frame].sense.is_some_and(|sense| columns[frame].start + sense == column);
     tape.classify(answers.senses, SENSE_WEIGHT, right);

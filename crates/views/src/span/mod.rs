@@ -1,5 +1,6 @@
 //! The `span` view: one network finds predicates, their rolesets and their candidates.
 
+mod inventory;
 mod labeller;
 mod lesson;
 mod network;

@@ -32,6 +32,9 @@ const PARTICLE_MARKER: usize = 2 * MAX_DISTANCE + 1;
 /// The branch reads this many words on each side of the predicate, so that its time grows linearly with a sentence.
 const REACH: usize = 128;
 
+/// The score that each word of a newly added role starts with, low enough for the role not to be proposed at once.
+const NEW_ROLE_SCORE: f32 = -1.5;
+
 /// How many classes each output has.
 pub(super) struct Sizes {
     pub(super) roles: usize,
@@ -127,6 +130,16 @@ impl Network {
             frame_states: Linear::new(params, branch, FRAME_WIDTH, random),
             frame_roles: Linear::new(params, FRAME_WIDTH, Segmentation::width(sizes.roles), random),
         }
+    }
+
+    /// Makes room for more roles and rolesets. `roles` gives each role's index among the `known` earlier ones, if it
+    /// had one.
+    pub(super) fn grow(&self, params: &mut Params, roles: &[Option<usize>], known: usize, sense_features: usize) {
+        let columns = Segmentation::columns(roles, known);
+        self.roles.rearrange_outputs(params, &columns, NEW_ROLE_SCORE);
+        self.frame_roles.rearrange_outputs(params, &columns, 0.0);
+        self.senses.grow(params, sense_features);
+        self.frame_features.grow(params, sense_features);
     }
 
     /// The trunk's states: a row for each word of each sentence.

@@ -12,7 +12,7 @@ const PASS: f32 = 0.03;
 /// A less likely role is not proposed.
 const FLOOR: f32 = 0.005;
 /// How many sentences must have a feature, for identification and for classification.
-const LEAST: [u32; 2] = [3, 2];
+const LEAST: [u32; 2] = [4, 3];
 
 /// Both stages, as each [`Learner`] fits them.
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -98,6 +98,7 @@ impl Finder {
         &self,
         parse: &Parse,
         predicate: TokenRange,
+        has_noun: bool,
         vocabulary: &Vocabulary,
         lexicon: &Lexicon,
     ) -> Option<String> {
@@ -105,7 +106,7 @@ impl Finder {
         let scores: Vec<f32> =
             senses.0.iter().map(|sense| classifier.logits(&sense_features(parse, predicate, sense))[1]).collect();
         let particle = Some(TokenRange::new(predicate.start + 1, predicate.end)).filter(|rest| !rest.is_empty());
-        senses.choose(&scores, particle).map(|sense| sense.id.clone())
+        senses.choose(&scores, particle, has_noun).map(|sense| sense.id.clone())
     }
 }
 

@@ -23,7 +23,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::{arguments::Arguments, finder::Finder, parse::Parse, shape::Kind, vocabulary::Vocabulary};
-use crate::Predicates;
+use crate::{Predicate, Predicates, light_verbs::likeliest_noun};
 
 /// A labelled sentence to learn from.
 #[derive(Clone, Copy)]
@@ -145,20 +145,22 @@ impl TreeLabellers {
         labeller.finder.find(&Parse::new(lang, words, tree)?, wanted, vocabulary, lexicon)
     }
 
-    /// The roleset of each predicate of an English sentence, where the lexicon has one.
+    /// Each predicate of an English sentence with its roleset, where the lexicon has one, and its MaxEnt candidates.
     pub fn rolesets(
         &self,
         words: &[String],
         tree: &Tree,
         predicates: &[TokenRange],
         lexicon: &Lexicon,
-    ) -> Option<Vec<Option<String>>> {
+    ) -> Option<Vec<Predicate>> {
         let ((vocabulary, labeller), parse) = (self.labeller("en", tree)?, Parse::new("en", words, tree)?);
-        let roleset = |&predicate: &TokenRange| {
-            let fits = !predicate.is_empty() && predicate.end <= words.len();
-            fits.then(|| labeller.finder.roleset(&parse, predicate, vocabulary, lexicon))
-        };
-        predicates.iter().map(roleset).collect()
+        let candidates = self.propose("en", words, tree, predicates, &[Learner::MaxEnt], lexicon)?.pop()?;
+        let predicates = predicates.iter().zip(candidates).map(|(&tokens, candidates)| {
+            let roleset =
+                labeller.finder.roleset(&parse, tokens, likeliest_noun(&candidates).is_some(), vocabulary, lexicon);
+            Predicate { tokens, score: 1.0, roleset, candidates }
+        });
+        Some(predicates.collect())
     }
 
     fn labeller(&self, lang: &str, tree: &Tree) -> Option<(&Vocabulary, &Labeller)> {
