@@ -4,7 +4,7 @@
 use std::{env, fs, io, path::PathBuf, sync::LazyLock};
 
 use birole_formats::{
-    Error, Intake, OutputFormat, ReadOptions, Records, Which, Writer, losses, read, read_frame_files, read_joined,
+    Error, OutputFormat, ReadLimits, ReadOptions, Records, Which, Writer, losses, read, read_frame_files, read_joined,
 };
 
 static TARGET: LazyLock<String> = LazyLock::new(|| env::var("TARGET").expect("fuzz/run sets it"));
@@ -37,7 +37,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "links" => write_all(text().and_then(|it| it.with_links(&file("links", bytes)))),
         "standoff" => {
             let treebank = file("a.conllu", include_bytes!("seeds/conllu/two"));
-            write_all(read_joined(&[&file("a.standoff", bytes)], &[&treebank, &treebank], &Intake::default()));
+            write_all(read_joined(&[&file("a.standoff", bytes)], &[&treebank, &treebank], &ReadLimits::default()));
         }
         extension => write_all(read(&file(&format!("a.{extension}"), bytes), None, &options)),
     }

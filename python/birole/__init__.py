@@ -1,7 +1,9 @@
 """Finds who did what to whom (PropBank semantic roles) in a sentence and its translation at once, and links the two."""
 
 from . import spark
-from ._labeller import Labeller
+from ._files import read, write
+from ._jobs import TrainingReport, combine, evaluate, train
+from ._labeller import Labeller, align
 from ._record import Argument, Check, Excerpt, Finding, Frame, Link, Pair, Record, Side, Span, Token, render, to_rows
 
 __all__ = [
@@ -17,7 +19,14 @@ __all__ = [
     "Side",
     "Span",
     "Token",
+    "TrainingReport",
+    "align",
+    "combine",
+    "evaluate",
+    "read",
     "render",
     "spark",
     "to_rows",
+    "train",
+    "write",
 ]

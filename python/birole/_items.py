@@ -1,17 +1,28 @@
 """What users hand in, as the JSON of a record."""
 
 import json
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from ._record import Json, Record, Side
+
+Path = str | os.PathLike[str]
+
+Names = str | Sequence[str | int]
+"""Several names, in a list or with commas between."""
 
 Sentence = str | Mapping[str, Any] | Side | Record
 """Raw text, or a side or a record with what is known of it."""
 
 Item = Sentence | tuple[Sentence, Sentence | None]
 """A sentence, a whole record, or a source and its target."""
+
+
+def to_list(names: Names | None) -> list[str]:
+    given = names.split(",") if isinstance(names, str) else names or []
+    return [str(name).strip() for name in given]
 
 
 def _side(sentence: object) -> Json:

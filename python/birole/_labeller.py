@@ -1,25 +1,25 @@
 """The model, and the jobs that it does."""
 
+import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice
 from typing import Any, Literal
 
 from . import _native
-from ._items import Item, Sentence, to_json, to_json_or_error
+from ._items import Item, Names, Path, Sentence, to_json, to_json_or_error
 from ._record import Record, from_json
 
-Job = Literal["label", "check", "project"]
-Names = str | Sequence[str | int]
-Folder = str | os.PathLike[str]
+Job = Literal["label", "align", "check", "project"]
 
 
 class Labeller:
     """A loaded model. It takes a second or two to start, so make one and share it, between threads too.
 
-    The keywords are the flags of `birole label`, with its defaults. A wrong one raises `ValueError`, and a model or
-    encoder that cannot be had raises `OSError`. The encoder is loaded, or downloaded, when text first needs it.
+    The keywords are the flags of `birole label`, with its defaults; `dictionary` is a file or a list of words.
+    A wrong one raises `ValueError`, and a model or encoder that cannot be had raises `OSError`. The encoder
+    is loaded, or downloaded, when text first needs it.
     """
 
     def __init__(
@@ -27,7 +27,7 @@ class Labeller:
         *,
         langs: Names | None = None,
         tokenized: bool = False,
-        dictionary: str | os.PathLike[str] | None = None,
+        dictionary: Path | Iterable[str] | None = None,
         predicates: Literal["verbs", "all"] | None = None,
         keep_predicates: bool = False,
         inference: Literal["separate", "joint-hard", "joint"] | None = None,
@@ -45,24 +45,30 @@ class Labeller:
         min_score: float | None = None,
         candidates: bool = False,
         max_chars: int | None = None,
-        model: Folder | None = None,
-        encoder: Folder | None = None,
+        model: Path | None = None,
+        encoder: Path | None = None,
         precision: Literal["int8", "f32"] | None = None,
         threads: int | None = None,
     ) -> None:
+        if dictionary is not None:
+            dictionary = _native.read_dictionary(dictionary) if isinstance(dictionary, str | os.PathLike) else list(dictionary)
         self._options: dict[str, Any] = {name: value for name, value in locals().items() if name != "self"}
         if threads is not None and threads < 1:
             raise ValueError(f"threads is {threads}; give 1 or more")
-        given = {name: value for name, value in self._options.items() if value is not None and value is not False}
-        flags = [_flag(name, value) for name, value in given.items() if name != "threads"]
-        self._engine = _native.Engine(flags, threads or 0)
+        given = {name.strip("_"): value for name, value in self._options.items() if value is not None}
+        settings = {name: value for name, value in given.items() if name not in ("threads", "tokenized")}
+        self._engine = _native.Engine(json.dumps(settings, default=_plain), tokenized, threads or 0)
 
     def label(self, source: Sentence, target: Sentence | None = None) -> Record:
         """Labels a sentence, with its translation if it has one. One that cannot be labelled raises `ValueError`."""
         return self._one("label", source, target)
 
+    def align(self, source: Sentence, target: Sentence | None = None) -> Record:
+        """Gives a pair only its tokens and its `word_links`."""
+        return self._one("align", source, target)
+
     def check(self, source: Sentence, target: Sentence | None = None) -> Record:
-        """Labels the two sides apart, and gives the record a `check` of whether the translation keeps their roles."""
+        """Labels the two sides separately, and gives the record a `check` of whether the translation keeps their roles."""
         return self._one("check", source, target)
 
     def project(self, labelled: Sentence, target: Sentence | None = None) -> Record:
@@ -99,10 +105,13 @@ class Labeller:
         return partial(type(self), **self._options), ()
 
 
-def _flag(name: str, value: object) -> str:
-    flag = "--" + name.strip("_").replace("_", "-")
-    if value is True:
-        return flag
+def align(pairs: Iterable[Item], **options: Any) -> Iterator[Record]:
+    """Gives each pair its tokens and `word_links`, lazily and in order. The keywords are those of `Labeller`."""
+    return Labeller(**options).pipe(pairs, "align")
+
+
+def _plain(value: Any) -> object:
+    """A path, a set or a NumPy number as JSON can hold it."""
     if isinstance(value, os.PathLike):
-        value = os.fspath(value)
-    return f"{flag}={','.join(map(str, value)) if isinstance(value, list | tuple | set) else value}"
+        return os.fspath(value)
+    return value.tolist() if hasattr(value, "tolist") else list(value)

@@ -10,6 +10,6 @@ mod words;
 pub use arguments::{FeatureSet, LinkFeatures, LinkModel, Proposal};
 pub use pairs::pair_predicates;
 pub use projection::Phrases;
-pub use rescoring::{Evidence, LIKELY, Rescorer, keep_likely};
+pub use rescoring::{LIKELY, Rescorer, RescorerFeatures, keep_likely};
 pub use statistical::{StatisticalAligner, Symmetry, UnknownSymmetry};
-pub use words::{Alignment, LAYERS, LinkOutOfRange, Subwords, WordAligner};
+pub use words::{Alignment, LinkOutOfRange, Subwords, WordAligner};

@@ -15,20 +15,20 @@ pub const LIKELY: f32 = 0.5;
 
 /// What is known of one candidate.
 #[derive(Clone, Debug)]
-pub struct Evidence(Vec<f32>);
+pub struct RescorerFeatures(Vec<f32>);
 
 fn log_odds(probability: f32) -> f32 {
     ((probability + 1e-3) / (1.0 - probability.min(1.0) + 1e-3)).ln()
 }
 
-impl Evidence {
+impl RescorerFeatures {
     /// Of each of one predicate's candidates, from its own side alone. `side` is 0 for the source and 1 for the target.
     pub fn alone(candidates: &[Candidate], side: usize) -> Vec<Self> {
-        let evidence = candidates.iter().map(|Candidate { role, score, .. }| {
+        let rescorer_features = candidates.iter().map(|Candidate { role, score, .. }| {
             let (odds, sign) = (log_odds(*score), side as f32 - 0.5);
             Self(vec![1.0, odds, score - 0.5, sign, sign * odds, f32::from(role.core().is_some()) - 0.5])
         });
-        evidence.collect()
+        rescorer_features.collect()
     }
 
     /// The same with what the other side says. `links` and their `scores` are source-major.
@@ -47,8 +47,8 @@ impl Evidence {
             }
             [linked.min(0.99), covered, agreed, f32::min(role, 1.0)]
         }));
-        let mut evidence = Self::alone(ours, side);
-        for (own, Self(values)) in evidence.iter_mut().enumerate() {
+        let mut rescorer_features = Self::alone(ours, side);
+        for (own, Self(values)) in rescorer_features.iter_mut().enumerate() {
             let (score, rivals) = (&ours[own].score, Vec::from_iter(rivals(ours, own)));
             let weight: f32 = rivals.iter().map(|&rival| ours[rival].score).sum();
             // A contest among rivals is won by the difference in their backing.
@@ -61,7 +61,7 @@ impl Evidence {
             values.extend([log_odds(backing[own][0]) - log_odds(*score), rivals_linked.min(1.0) - weight.min(1.0)]);
             values.extend([lead(1), lead(2), lead(3)]);
         }
-        evidence
+        rescorer_features
     }
 }
 
@@ -81,27 +81,29 @@ pub fn keep_likely(candidates: &[Candidate], alone: &[f32], together: &mut [f32]
     }
 }
 
-/// Gives the probability that a candidate is right, from one kind of [`Evidence`].
+/// Gives the probability that a candidate is right, from one kind of [`RescorerFeatures`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rescorer(Logistic);
 
 impl Rescorer {
     /// Fits it to candidates, each with whether it is right. Without any there is none.
-    pub fn fit(examples: impl Iterator<Item = (Evidence, bool)>) -> Option<Self> {
-        let rows = Vec::from_iter(examples.map(|(evidence, right)| (row(&evidence), right)));
+    pub fn fit(examples: impl Iterator<Item = (RescorerFeatures, bool)>) -> Option<Self> {
+        let rows = Vec::from_iter(examples.map(|(rescorer_features, right)| (row(&rescorer_features), right)));
         Some(Self(Logistic::fit(&rows, &vec![PENALTY; rows.first()?.0.len()])))
     }
 
     /// The new score of each candidate. Those of one span add up to 1 at most.
-    pub fn scores(&self, candidates: &[Candidate], evidence: &[Evidence]) -> Vec<f32> {
-        let scores = Vec::from_iter(evidence.iter().map(|evidence| self.0.probability(&row(evidence))));
+    pub fn scores(&self, candidates: &[Candidate], rescorer_features: &[RescorerFeatures]) -> Vec<f32> {
+        let scores = Vec::from_iter(
+            rescorer_features.iter().map(|rescorer_features| self.0.probability(&row(rescorer_features))),
+        );
         let scored = || candidates.iter().zip(&scores);
         let total = |span| scored().filter(|(it, _)| it.tokens == span).map(|(_, score)| score).sum::<f32>();
         scored().map(|(candidate, score)| score / total(candidate.tokens).max(1.0)).collect()
     }
 }
 
-fn row(Evidence(values): &Evidence) -> Vec<(usize, f32)> {
+fn row(RescorerFeatures(values): &RescorerFeatures) -> Vec<(usize, f32)> {
     values.iter().copied().enumerate().collect()
 }
 
@@ -119,11 +121,11 @@ mod tests {
     #[test]
     fn a_score_that_is_too_sure_comes_down_to_how_often_it_is_right() {
         let sure = [candidate("A0", 1, 0.99)];
-        let examples = (0..400).map(|nth| (Evidence::alone(&sure, 0).remove(0), nth % 4 > 0));
+        let examples = (0..400).map(|nth| (RescorerFeatures::alone(&sure, 0).remove(0), nth % 4 > 0));
         let rescorer = Rescorer::fit(examples).unwrap();
-        assert!((rescorer.scores(&sure, &Evidence::alone(&sure, 0))[0] - 0.75).abs() < 0.01);
+        assert!((rescorer.scores(&sure, &RescorerFeatures::alone(&sure, 0))[0] - 0.75).abs() < 0.01);
         let both = [candidate("A0", 1, 0.99), candidate("A1", 1, 0.99)];
-        assert_eq!(rescorer.scores(&both, &Evidence::alone(&both, 0)), [0.5, 0.5]);
+        assert_eq!(rescorer.scores(&both, &RescorerFeatures::alone(&both, 0)), [0.5, 0.5]);
     }
 
     #[test]
@@ -142,7 +144,7 @@ mod tests {
     #[test]
     fn of_two_even_rivals_the_one_that_the_translation_agrees_with_wins() {
         let ours = [candidate("A0", 1, 0.5), candidate("A1", 1, 0.5)];
-        let evidence = |role| {
+        let rescorer_features = |role| {
             let theirs = [candidate(role, 1, 0.9)];
             let [source, target] = [&ours[..], &theirs].map(|candidates| Proposal {
                 predicate: "",
@@ -151,10 +153,10 @@ mod tests {
                 vectors: None,
             });
             let links = LinkFeatures::all(source, target, &Alignment::from_links(&[(0, 0)], 1, 1).unwrap());
-            Evidence::together([&ours, &theirs], 0, &links, &[0.5, 0.5])
+            RescorerFeatures::together([&ours, &theirs], 0, &links, &[0.5, 0.5])
         };
-        let examples = evidence("A0").into_iter().zip([true, false]).cycle().take(100);
-        let scores = Rescorer::fit(examples).unwrap().scores(&ours, &evidence("A1"));
+        let examples = rescorer_features("A0").into_iter().zip([true, false]).cycle().take(100);
+        let scores = Rescorer::fit(examples).unwrap().scores(&ours, &rescorer_features("A1"));
         assert!(scores[0] < 0.2 && scores[1] > 0.8, "{scores:?}");
     }
 }

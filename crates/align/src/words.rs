@@ -4,7 +4,7 @@
 //! softmax, as in awesome-align (Dou and Neubig 2021). Likely links then vouch for their neighbours.
 
 mod alignment;
-mod lesson;
+mod loss;
 mod matching;
 mod similarity;
 #[cfg(test)]
@@ -17,9 +17,6 @@ pub use alignment::{Alignment, LinkOutOfRange};
 use matching::Matching;
 use similarity::Statistics;
 
-/// The encoder layers whose outputs are compared, counted from 1.
-pub const LAYERS: [usize; 3] = [6, 7, 8];
-
 /// One side of a pair, as the encoder saw it.
 #[derive(Clone, Copy, Debug)]
 pub struct Subwords<'a> {
@@ -29,14 +26,14 @@ pub struct Subwords<'a> {
     pub words: &'a [String],
     /// For each subword, in text order, the index of its word.
     pub word_of: &'a [usize],
-    /// For each of [`LAYERS`], a matrix with one row for each subword.
+    /// For each encoder layer that is compared, a matrix with one row for each subword.
     pub layers: &'a [Matrix],
 }
 
 /// Links the words of a sentence to those of its translation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WordAligner {
-    layers: [Statistics; LAYERS.len()],
+    layers: Vec<Statistics>,
 }
 
 impl WordAligner {
@@ -44,7 +41,12 @@ impl WordAligner {
     pub fn fit<'a>(sides: impl Iterator<Item = Subwords<'a>>) -> Self {
         let sides: Vec<_> = sides.collect();
         let fit_layer = |layer| Statistics::fit(sides.iter().map(|side| (side.lang, &side.layers[layer])));
-        Self { layers: std::array::from_fn(fit_layer) }
+        Self { layers: (0..sides.first().map_or(0, |side| side.layers.len())).map(fit_layer).collect() }
+    }
+
+    /// How many encoder layers it compares.
+    pub fn layers(&self) -> usize {
+        self.layers.len()
     }
 
     /// Links two sides, many to many. Swapping the sides swaps the ends of each link.
@@ -59,7 +61,7 @@ impl WordAligner {
 
     /// A row for each word: the sum of its subwords' directions at the last layer.
     pub fn word_vectors(&self, side: &Subwords) -> Matrix {
-        let last = LAYERS.len() - 1;
+        let last = self.layers.len() - 1;
         let directions = self.layers[last].directions(side.lang, &side.layers[last]);
         let mut vectors = Matrix::zeros(side.words.len(), directions.cols());
         for (subword, &word) in side.word_of.iter().enumerate() {
@@ -75,7 +77,7 @@ impl WordAligner {
             let [source, target] = [source, target].map(|side| statistics.directions(side.lang, &side.layers[layer]));
             cosines.add(&source.times_transposed(&target));
         }
-        cosines.data_mut().iter_mut().for_each(|cosine| *cosine /= LAYERS.len() as f32);
+        cosines.data_mut().iter_mut().for_each(|cosine| *cosine /= self.layers.len() as f32);
         cosines
     }
 }

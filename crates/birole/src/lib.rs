@@ -10,37 +10,58 @@
 //! assert_eq!(record.pairs.unwrap()[0].links.len(), 2);
 //! # Ok::<(), birole::Error>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Read and write files | [`read`], [`write()`], [`Writer`] |
+//! | Label, align, check or project | [`Labeller`], and for a stream [`Labeller::pipe`] |
+//! | Combine several systems' outputs | [`Combiner`] |
+//! | Score an output | [`Evaluation`] |
+//! | Train, fine-tune or tune a model | [`Training`], [`Tuning`] |
+//!
+//! Nothing here prints, but for a [`Progress`] bar that the caller makes. Long jobs report to a [`Monitor`].
 
-mod check;
 mod combine;
-mod conveyor;
-mod error;
+mod evaluate;
+mod input;
 mod labeller;
-mod mix;
-mod model;
-mod options;
-mod pipeline;
+mod ordered_pool;
+mod output;
+mod pipe;
 mod progress;
 mod project;
-mod train;
 
 pub use birole_align::Symmetry;
 pub use birole_decode::{Constraints, Inference, Merge, Rule, Rules};
-pub use birole_formats::{InputFormat, Intake};
-pub use birole_learn::Precision;
-pub use birole_record::{
-    Argument, Candidate, CharRange, Check, Excerpt, Finding, FindingKind, Frame, Link, Pair, Phrase, Record, Role,
-    Severity, Side, Span, Token, TokenRange, Tree,
+pub use birole_formats::{
+    Encoding, Entry, Error as ReadError, InputFormat, OutputFormat, Place, ReadLimits, ReadOptions, Records, Which,
+    Writer, lacks_text, losses, read, read_dictionary, read_joined, read_json,
 };
+pub use birole_learn::Precision;
+#[cfg(feature = "fuzzing")]
+pub use birole_pipeline::model::load_part;
+pub use birole_pipeline::{Aligner, Ensemble, Error, Event, InvalidOption, LinkModel, Monitor, Options, View};
+pub use birole_record::{
+    Argument, Candidate, CharRange, Check, Excerpt, Finding, FindingKind, Frame, InvalidRecord, Link, Pair, Phrase,
+    Record, Role, Severity, Side, Span, Token, TokenRange, Tree,
+};
+pub use birole_score::Pairing;
+pub use birole_train::{Training, TrainingReport, TrainingWarning, Tuning};
 pub use birole_views::Predicates;
 pub use combine::Combiner;
-pub use conveyor::Conveyor;
-pub use error::Error;
-pub use labeller::Labeller;
-pub use mix::{Aligner, LinkModel, Mix, View};
-#[cfg(feature = "fuzzing")]
-pub use model::load_part;
-pub use options::Options;
-pub use pipeline::unmeasured_languages;
+pub use evaluate::{Evaluation, Report};
+pub use input::Input;
+pub use labeller::{Job, Labeller, unmeasured_languages};
+pub use ordered_pool::OrderedPool;
+pub use output::write;
 pub use progress::Progress;
-pub use train::{Training, TrainingReport, TrainingWarning, Tuning};
+
+/// The earlier name of [`OrderedPool`].
+#[deprecated(note = "renamed to `OrderedPool`")]
+pub type Conveyor<T> = OrderedPool<T>;
+/// The earlier name of [`Ensemble`].
+#[deprecated(note = "renamed to `Ensemble`")]
+pub type Mix = Ensemble;
+/// The earlier name of [`ReadLimits`].
+#[deprecated(note = "renamed to `ReadLimits`")]
+pub type Intake = ReadLimits;

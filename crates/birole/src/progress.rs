@@ -1,7 +1,8 @@
-//! Shows how far a long job has got, on standard error: as a bar on a terminal, and now and then as a line in a log.
+//! For front ends: shows how far a long job has got, on standard error: as a bar on a terminal, and now and then as a line in a log.
 
 use std::{
     fmt,
+    io::{self, Write},
     sync::atomic::{AtomicU64, Ordering},
     time::Duration,
 };
@@ -43,7 +44,8 @@ impl Progress {
             let rest = bar
                 .length()
                 .map(|total| format!("/{total}, {:.1}/s, {} left", bar.per_sec(), HumanDuration(bar.eta())));
-            eprintln!("{} {}{} {}", bar.prefix(), bar.position(), rest.unwrap_or_default(), bar.message());
+            writeln!(io::stderr(), "{} {}{} {}", bar.prefix(), bar.position(), rest.unwrap_or_default(), bar.message())
+                .ok();
         }
     }
 
@@ -52,7 +54,8 @@ impl Progress {
         self.bar.suspend(write)
     }
 
-    pub(crate) fn note(&self, text: String) {
+    /// Shows `text` after the count.
+    pub fn note(&self, text: String) {
         self.bar.set_message(text);
     }
 }

@@ -1,10 +1,9 @@
 //! Carries a source's given frames over to its translation. The word links say roughly where each argument goes, and
 //! the target's own phrases and candidates say where it starts and ends. The roles stay the given ones.
 
-use birole_align::{Alignment, Phrases, pair_predicates};
+use birole_align::{Phrases, pair_predicates};
+use birole_pipeline::{Analysis, PairAnalysis, stages::rounded};
 use birole_record::{Argument, Candidate, Frame, Lexicon, Link, Pair, Record, Side, TokenRange};
-
-use crate::pipeline::{evidence::Evidence, rounded};
 
 /// The weight of the links' fit in a span's score. The rest is for being an argument in the labeller's eyes.
 const FIT_WEIGHT: f32 = 0.5;
@@ -15,19 +14,22 @@ const LEAST_SCORE: f32 = 0.4;
 /// How strongly a predicate that is no verb must be linked to a word to be carried there.
 const LEAST_STRENGTH: f32 = 0.4;
 
-/// Replaces the frames of a pair that was just labelled.
-pub(crate) fn project(record: &mut Record, given: &[Frame], evidence: &Evidence<'_>, lexicon: &Lexicon) {
-    let Record { source, target: Some(target), pairs, .. } = record else { return };
-    let phrases = Phrases::new(&evidence.encoded[1].words, &evidence.proposals[1].heads);
+/// Gives the target of a pair its source's frames, by what labelling the two sides found.
+pub(crate) fn project(record: &mut Record, Analysis { labelled, pair }: Analysis<'_>, lexicon: &Lexicon) {
+    let (Record { source, target: Some(mut target), word_links, .. }, Some(analysis)) = (labelled, &pair) else {
+        return;
+    };
+    let given = &record.source.frames;
+    let phrases = Phrases::new(&analysis.encoded[1].words, &analysis.proposals[1].heads);
     let mut frames = Vec::new();
-    for (from, predicate, found) in predicates(source, target, given, evidence) {
+    for (from, predicate, found) in predicates(&source, &target, given, analysis) {
         let Some(mut frame) = target.span(predicate).map(Frame::new) else { continue };
         frame.roleset = found.and_then(|at| target.frames[at].roleset.clone());
-        let candidates = found.map_or(&[][..], |at| evidence.proposals[1].offers[at].candidates());
+        let candidates = found.map_or(&[][..], |at| analysis.proposals[1].candidate_sets[at].candidates());
         let spans = phrases.ranges().iter().copied().chain(candidates.iter().map(|it| it.tokens));
         let spans = Vec::from_iter(spans.filter(|span| !span.overlaps(predicate)));
         let mut links = Vec::new();
-        for (score, at, tokens) in arguments(&given[from], &spans, candidates, evidence) {
+        for (score, at, tokens) in arguments(&given[from], &spans, candidates, analysis) {
             let Some(span) = target.span(tokens) else { continue };
             let (mut argument, score) =
                 (Argument::new(given[from].arguments[at].role.clone(), span), Some(rounded(score)));
@@ -45,7 +47,7 @@ pub(crate) fn project(record: &mut Record, given: &[Frame], evidence: &Evidence<
     let mut paired: Vec<Pair>;
     (target.frames, paired) = placed.unzip();
     paired.sort_by_key(|pair| pair.source);
-    *pairs = Some(paired);
+    (record.target, record.word_links, record.pairs) = (Some(target), word_links, Some(paired));
 }
 
 /// For each given frame that has a place in the target: its index, that place, and the target's own frame there.
@@ -53,17 +55,16 @@ fn predicates(
     source: &Side,
     target: &Side,
     given: &[Frame],
-    evidence: &Evidence<'_>,
+    analysis: &PairAnalysis<'_>,
 ) -> Vec<(usize, TokenRange, Option<usize>)> {
     let ranges = |frames: &[Frame]| Vec::from_iter(frames.iter().map(|frame| frame.predicate.tokens));
     let (own, verbs, found) = (ranges(given), ranges(&source.frames), ranges(&target.frames));
-    let alignment =
-        Alignment::from_strengths(source.tokens.len(), target.tokens.len(), |i, j| evidence.strength(0, i, j));
-    let pairs = pair_predicates(&own, &found, &alignment);
+    let pairs = pair_predicates(&own, &found, &analysis.alignment);
     let mut placed = Vec::from_iter(pairs.iter().map(|&(from, to)| (from, found[to], Some(to))));
     // A verb that is translated by a noun has no frame there, but a given noun or adjective goes where its link does.
     for (from, tokens) in own.iter().enumerate().filter(|(_, tokens)| !verbs.iter().any(|it| it.overlaps(**tokens))) {
-        let strength = |to: usize| tokens.indices().map(|from| alignment.strength(from, to)).fold(0.0, f32::max);
+        let strength =
+            |to: usize| tokens.indices().map(|from| analysis.alignment.strength(from, to)).fold(0.0, f32::max);
         let best = (0..target.tokens.len()).max_by(|&a, &b| strength(a).total_cmp(&strength(b)));
         let free = |&to: &usize| placed.iter().all(|(other, tokens, _)| *other != from && !tokens.contains(to));
         let best = best.filter(|&to| strength(to) > LEAST_STRENGTH).filter(free);
@@ -77,12 +78,12 @@ fn arguments(
     frame: &Frame,
     spans: &[TokenRange],
     candidates: &[Candidate],
-    evidence: &Evidence<'_>,
+    analysis: &PairAnalysis<'_>,
 ) -> Vec<(f32, usize, TokenRange)> {
-    let [sources, targets] = evidence.encoded.map(|side| side.words.len());
+    let [sources, targets] = analysis.encoded.map(|side| side.words.len());
     // For each target token, the strength of the links from `tokens` into the tokens before it.
     let running = |tokens: TokenRange| {
-        let strengths = (0..targets).map(|to| tokens.indices().map(|from| evidence.strength(0, from, to)).sum::<f32>());
+        let strengths = (0..targets).map(|to| tokens.indices().map(|from| analysis.strength(0, from, to)).sum::<f32>());
         Vec::from_iter([0.0].into_iter().chain(strengths).scan(0.0, |sum, it| {
             *sum += it;
             Some(*sum)

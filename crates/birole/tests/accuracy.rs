@@ -4,8 +4,7 @@
 
 use std::path::Path;
 
-use birole::{Labeller, Options, Precision, Record, Side};
-use birole_formats::{ReadOptions, read};
+use birole::{Labeller, Options, Precision, ReadOptions, Record, Side, read};
 use birole_score::{Scorer, Scores};
 
 fn gold() -> Vec<Record> {

@@ -1,11 +1,10 @@
 //! `birole align`: word links alone.
 
-use birole_formats::{Intake, OutputFormat};
+use birole::{Job, OutputFormat, ReadLimits};
 
 use crate::{
-    flags,
-    job::{Job, LongRun},
-    output,
+    flags, output,
+    run::{LongRun, Run},
 };
 
 #[derive(clap::Args)]
@@ -28,11 +27,11 @@ pub struct Args {
     long_run: LongRun,
 }
 
-pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
-    let mut options = args.basics.options(intake)?;
+pub fn run(args: Args, limits: ReadLimits) -> anyhow::Result<()> {
+    let mut options = args.basics.options(limits)?;
     (options.mix.aligner, options.symmetry) = (args.word_links.aligner, args.word_links.symmetry);
-    let reading = args.basics.reading.options(!args.raw, intake)?;
-    let job = Job {
+    let reading = args.basics.reading.options(!args.raw, limits)?;
+    let run = Run {
         title: "Aligning",
         records: args.input.read(&reading)?,
         inputs: args.input.paths().collect(),
@@ -42,5 +41,5 @@ pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
         format: args.output.format([OutputFormat::Pharaoh; 2])?,
         long_run: &args.long_run,
     };
-    job.run(|labeller, records, advance| labeller.align_all(records, advance), |_| true)
+    run.run(Job::Align, |_| true)
 }

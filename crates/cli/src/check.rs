@@ -1,11 +1,10 @@
 //! `birole check`: does the translation keep who did what to whom?
 
-use birole_formats::{Intake, OutputFormat};
+use birole::{Job, OutputFormat, ReadLimits};
 
 use crate::{
-    flags,
-    job::{Job, LongRun},
-    output,
+    flags, output,
+    run::{LongRun, Run},
     terminal::say,
 };
 
@@ -31,27 +30,24 @@ pub struct Args {
     long_run: LongRun,
 }
 
-pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
-    let reading = args.basics.reading.options(args.tokenized, intake)?;
-    let job = Job {
+pub fn run(args: Args, limits: ReadLimits) -> anyhow::Result<()> {
+    let reading = args.basics.reading.options(args.tokenized, limits)?;
+    let run = Run {
         title: "Checking",
         records: args.input.read(&reading)?,
         inputs: args.input.paths().collect(),
-        options: args.basics.options(intake)?,
+        options: args.basics.options(limits)?,
         settings: format!("{reading:?} {:?}", args.threshold),
         output: &args.output,
         format: args.output.format([OutputFormat::Jsonl, OutputFormat::Table])?,
         long_run: &args.long_run,
     };
     let (mut kept, mut all) = (0_u64, 0_u64);
-    let outcome = job.run(
-        |labeller, records, advance| labeller.check_all(records, advance),
-        |record| {
-            let keeps = args.threshold.is_none_or(|least| record.check.as_ref().is_some_and(|it| it.score >= least));
-            (kept, all) = (kept + u64::from(keeps), all + 1);
-            keeps
-        },
-    );
+    let outcome = run.run(Job::Check, |record| {
+        let keeps = args.threshold.is_none_or(|least| record.check.as_ref().is_some_and(|it| it.score >= least));
+        (kept, all) = (kept + u64::from(keeps), all + 1);
+        keeps
+    });
     if args.threshold.is_some() && all > 0 {
         say(format_args!("Kept {kept} of {all} pairs"));
     }

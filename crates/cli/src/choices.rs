@@ -1,8 +1,6 @@
-//! How to label, whatever the files. The command takes these as flags, and the Python package as keywords.
+//! The flags that say how to label, whatever the files.
 
-use birole::{Inference, Options, Predicates};
-use birole_formats::{Intake, ReadOptions};
-use clap::{Args, FromArgMatches};
+use birole::{Inference, Options, Predicates, ReadLimits, ReadOptions};
 
 use crate::flags::{self, choice, probability};
 
@@ -42,22 +40,14 @@ pub struct Choices {
 }
 
 impl Choices {
-    pub fn options(self, intake: Intake) -> anyhow::Result<(Options, ReadOptions)> {
-        let mut options = self.basics.options(intake)?;
+    pub fn options(self, limits: ReadLimits) -> anyhow::Result<(Options, ReadOptions)> {
+        let mut options = self.basics.options(limits)?;
         (options.keep_predicates, options.predicates) = (self.keep_predicates, self.predicates);
-        (options.mix, options.symmetry) = (self.views.mix(self.word_links.aligner)?, self.word_links.symmetry);
+        (options.mix, options.symmetry) = (self.views.ensemble(self.word_links.aligner)?, self.word_links.symmetry);
         options.rules = Some(self.rules.apply(options.mix.rules())?);
         (options.inference, options.constraints) = (self.inference, self.switches.into());
         (options.candidates, options.keep_trees, options.min_score) =
             (self.candidates, self.keep_trees, self.min_score);
-        Ok((options, self.basics.reading.options(self.tokenized, intake)?))
+        Ok((options, self.basics.reading.options(self.tokenized, limits)?))
     }
-}
-
-/// The options that these flags of `label` stand for, or what is wrong with them.
-pub fn options(flags: &[String]) -> Result<(Options, ReadOptions), String> {
-    let matches = Choices::augment_args(clap::Command::new("birole")).no_binary_name(true).try_get_matches_from(flags);
-    let choices = matches.and_then(|matches| Choices::from_arg_matches(&matches));
-    let options = choices.map_err(Into::into).and_then(|choices| choices.options(Intake::default()));
-    options.map_err(|error| error.to_string().split("\n\n").next().unwrap_or_default().replacen("error: ", "", 1))
 }

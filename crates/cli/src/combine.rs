@@ -1,14 +1,13 @@
 //! `birole combine`: one output from those of several systems.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::bail;
-use birole::{Combiner, Merge};
-use birole_formats::{Entry, InputFormat, Intake, OutputFormat, ReadOptions, Records};
+use birole::{Combiner, Entry, Input, InputFormat, Merge, OutputFormat, ReadLimits};
 
 use crate::{
     flags::{RuleSwitches, wrong_usage},
-    intake::Faults,
+    limits::Faults,
     output,
 };
 
@@ -54,7 +53,7 @@ fn finite(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("give a number, such as 0.3")
 }
 
-pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
+pub fn run(args: Args, limits: ReadLimits) -> anyhow::Result<()> {
     let rules = args.rules.apply(args.merge.rules())?;
     let (formats, files) = (args.from.len(), args.inputs.len());
     if formats > 1 && formats != files {
@@ -66,35 +65,24 @@ pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
         bail!(wrong_usage("standard input can be only one of the inputs"));
     }
     let inputs = args.inputs.iter().enumerate();
-    let inputs =
-        inputs.map(|(at, path)| Ok((path.clone(), read(path, args.from.get(at).or(args.from.first()), intake)?)));
-    let inputs = inputs.collect::<anyhow::Result<_>>()?;
+    let inputs = Vec::from_iter(
+        inputs.map(|(at, path)| (Input::File(path.clone()), args.from.get(at).or(args.from.first()).copied())),
+    );
 
     let mut combiner = Combiner::new(args.merge, args.model.as_deref())?;
     (combiner.rules, combiner.constrain_agreed) = (rules, args.constrain_agreed);
     combiner.threshold = args.threshold.unwrap_or(combiner.threshold);
+    let combined = combiner.combine_inputs(&inputs, limits)?;
 
     let paths = args.inputs.iter().map(PathBuf::as_path);
     let format = args.output.format([OutputFormat::Jsonl, OutputFormat::Table])?;
     let mut output = args.output.open(paths, format, None, false)?;
     let mut faults = Faults::new(args.strict);
-    for entry in combiner.combine(inputs)? {
+    for entry in combined {
         let Entry { record, place } = entry?;
         faults.note(&place, &record)?;
         output.write(&record)?;
         output.flush()?;
     }
     output.finish()
-}
-
-fn read(path: &Path, named: Option<&InputFormat>, intake: Intake) -> anyhow::Result<Records> {
-    let format = match named.copied().map_or_else(|| InputFormat::from_path(path), Ok)? {
-        InputFormat::Lines if named.is_none() => InputFormat::Jsonl,
-        // Read as a system's output, such a file would vote against every predicate.
-        InputFormat::Lines | InputFormat::Tsv | InputFormat::Tmx | InputFormat::Conllu => {
-            bail!("{}: this format holds no roles; combine the outputs of labellers", path.display())
-        }
-        format => format,
-    };
-    Ok(birole_formats::read(path, None, &ReadOptions { format: Some(format), intake, ..ReadOptions::default() })?)
 }

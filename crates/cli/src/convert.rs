@@ -6,12 +6,11 @@ use std::{
 };
 
 use anyhow::bail;
-use birole::{Labeller, Options};
-use birole_formats::{Entry, InputFormat, Intake, OutputFormat, lacks_text, losses};
+use birole::{Entry, InputFormat, Labeller, Options, OutputFormat, ReadLimits, lacks_text, losses};
 
 use crate::{
     flags::{self, wrong_usage},
-    intake::{self, Faults},
+    limits::{self, Faults},
     output,
     terminal::say,
 };
@@ -40,29 +39,29 @@ pub struct Args {
     strict: bool,
 }
 
-pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
+pub fn run(args: Args, limits: ReadLimits) -> anyhow::Result<()> {
     let paths = || args.files.iter().map(PathBuf::as_path);
     let (labels, texts): (Vec<&Path>, Vec<&Path>) = paths().partition(|path| lacks_text(path));
-    let options = args.reading.options(args.tokenized, intake)?;
+    let options = args.reading.options(args.tokenized, limits)?;
     let mut labelling = Options::default();
-    labelling.dictionary = args.dictionary.words(intake)?;
+    labelling.dictionary = args.dictionary.words(limits)?;
     // Universal Propositions can be read without their treebank too.
     let is_up = |path: &&Path| InputFormat::from_path(path).is_ok_and(|format| format == InputFormat::Up);
     let records = match (&labels[..], &texts[..], &args.files[..]) {
-        ([_, ..], [_, ..], _) => birole_formats::read_joined(&labels, &texts, &intake)?,
+        ([_, ..], [_, ..], _) => birole::read_joined(&labels, &texts, &limits)?,
         ([first, ..], ..) if !labels.iter().all(is_up) => {
             bail!("{} has no words; name the treebank's .conllu files after it", first.display())
         }
-        (.., [source]) => birole_formats::read(source, None, &options)?,
-        (.., [source, target]) => birole_formats::read(source, Some(target), &options)?,
+        (.., [source]) => birole::read(source, None, &options)?,
+        (.., [source, target]) => birole::read(source, Some(target), &options)?,
         _ => bail!(wrong_usage("give one file, or a source and its target")),
     };
     let format = args.output.format([OutputFormat::Jsonl, OutputFormat::Table])?;
     let mut output = args.output.open(paths(), format, None, false)?;
     let (mut faults, mut lost, mut tokenizer) = (Faults::new(args.strict), BTreeMap::<_, u64>::new(), None);
-    for entry in intake::entries(records) {
+    for entry in limits::entries(records) {
         let Entry { mut record, place } = entry?;
-        if format.needs_tokens() && record.sides().any(|side| side.tokens.is_empty() && !side.text.trim().is_empty()) {
+        if format.lacks_tokens(&record) {
             let loaded = tokenizer.take().map_or_else(|| Labeller::new(labelling.clone()), Ok)?;
             tokenizer.insert(loaded).tokenize(&mut record);
         }

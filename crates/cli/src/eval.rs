@@ -1,13 +1,4 @@
-//! `birole eval`: scores an output against gold data, and decides from the files whether roles or word links are meant.
-
-mod against;
-mod comparable;
-mod error_report;
-mod input;
-mod role_report;
-mod roles;
-mod trees;
-mod word_links;
+//! `birole eval`: scores an output against gold data.
 
 use std::{
     io::{self, Write},
@@ -15,12 +6,13 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Result, ensure};
-use birole_formats::{InputFormat, Intake};
-use birole_record::Role;
+use birole::{Evaluation, Input, InputFormat, Pairing, ReadLimits, Role, Which};
 
-use self::input::Corpus;
-use crate::terminal::{harmless, say};
+use crate::{
+    flags::{SIDES, choice},
+    monitor,
+    terminal::{harmless, with_flags},
+};
 
 /// Score an output against gold data.
 ///
@@ -51,19 +43,17 @@ pub struct Args {
     links: WordLinkArgs,
     #[command(flatten, next_help_heading = "Significance")]
     bootstrap: BootstrapArgs,
-    #[arg(skip)]
-    intake: Intake,
 }
 
-#[derive(Debug, Default, PartialEq, clap::Args)]
+#[derive(Debug, clap::Args)]
 #[group(conflicts_with = "WordLinkArgs")]
 struct RoleArgs {
     /// Score an output made from raw text: compare characters, and count a false predicate's arguments as wrong
     #[arg(long)]
     end_to_end: bool,
     /// Score one side only; a file with one side is taken to hold that one
-    #[arg(long, value_enum)]
-    side: Option<SideName>,
+    #[arg(long, value_parser = choice(SIDES))]
+    side: Option<Which>,
     /// Score only the predicates that are in a pair, as Zhuang and Zong do
     #[arg(long, value_enum, value_name = "WHOSE", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "system")]
@@ -79,7 +69,7 @@ struct RoleArgs {
     errors: bool,
 }
 
-#[derive(Debug, Default, PartialEq, clap::Args)]
+#[derive(Debug, clap::Args)]
 struct WordLinkArgs {
     /// Score the word links of records, and not their roles
     #[arg(long)]
@@ -106,15 +96,6 @@ struct BootstrapArgs {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-enum SideName {
-    Source,
-    Target,
-}
-
-/// The sides' names, in the order of [`SideName`] and of a record's sides.
-const SIDES: [&str; 2] = ["source", "target"];
-
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 enum Whose {
     /// The system's pairs, as in the paper
     System,
@@ -122,52 +103,21 @@ enum Whose {
     Gold,
 }
 
-/// The same figures for people and for programs.
-struct Report {
-    text: String,
-    json: serde_json::Value,
-}
-
 /// Prints the scores.
-pub fn run(mut args: Args, intake: Intake) -> Result<()> {
-    args.intake = intake;
-    let gold = input::format(&args.gold, args.from)?
-        .map(|format| Corpus::read(&args.gold, format, args.intake))
-        .transpose()?;
-    let report = match gold {
-        Some(gold) if args.trees => {
-            let format = input::format(&args.system, args.from)?.unwrap_or(InputFormat::Jsonl);
-            trees::evaluate(&gold, &Corpus::read(&args.system, format, args.intake)?)?
-        }
-        Some(gold) if !means_word_links(&args, &gold)? => roles::evaluate(&args, gold)?,
-        gold => {
-            ensure!(
-                args.roles == RoleArgs::default() && !args.trees,
-                "{} holds word links by its name, and the options given are for roles or trees; \
-                 drop them, or name the format with --from",
-                input::name(&args.gold)
-            );
-            word_links::evaluate(&args, gold)?
-        }
-    };
+pub fn run(
+    Args { gold, system, from, json, trees, roles, links, bootstrap }: Args,
+    limits: ReadLimits,
+) -> anyhow::Result<()> {
+    let mut it = Evaluation::default();
+    (it.format, it.limits, it.trees, it.monitor) = (from, limits, trees, monitor());
+    (it.end_to_end, it.side, it.roles) = (roles.end_to_end, roles.side, roles.roles);
+    it.paired = roles.paired.map(|whose| if whose == Whose::Gold { Pairing::Gold } else { Pairing::System });
+    (it.merge_modifiers, it.errors) = (roles.merge_modifiers, roles.errors);
+    (it.word_links, it.one_based, it.partial_gold) = (links.word_links, links.one_based, links.partial_gold);
+    (it.against, it.samples, it.seed) = (bootstrap.against.map(Input::File), bootstrap.samples, bootstrap.seed);
+    let report = it.run(&Input::File(gold), &Input::File(system))?;
+    let text = if json { format!("{}\n", report.json) } else { with_flags(&report.text) };
     let mut out = io::stdout().lock();
-    if args.json {
-        writeln!(out, "{}", harmless(&report.json.to_string()))?;
-    } else {
-        out.write_all(harmless(&report.text).as_bytes())?;
-    }
+    out.write_all(harmless(&text).as_bytes())?;
     Ok(out.flush()?)
-}
-
-/// Whether gold records are to score word links: by a flag, or as the only thing that both files can hold.
-fn means_word_links(args: &Args, gold: &Corpus) -> Result<bool> {
-    let has_links = gold.records().any(|record| record.word_links.is_some());
-    let system_is_pharaoh = args.system.as_os_str() != "-" && input::format(&args.system, args.from)?.is_none();
-    let implied = args.roles == RoleArgs::default() && has_links && (system_is_pharaoh || !gold.has_frames());
-    Ok(implied || args.links != WordLinkArgs::default())
-}
-
-/// Tells of something that makes the scores doubtful. They are still printed if this cannot be.
-fn warn(message: std::fmt::Arguments) {
-    say(format_args!("warning: {message}"));
 }

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use birole::{Aligner, Constraints, LinkModel, Merge, Mix, Options, Precision, Rule, Rules, Symmetry, View};
-use birole_formats::{InputFormat, Intake, ReadOptions, Records, Which};
+use birole::{
+    Aligner, Constraints, Ensemble, InputFormat, InvalidOption, LinkModel, Merge, Options, Precision, ReadLimits,
+    ReadOptions, Records, Rule, Rules, Symmetry, View, Which,
+};
 use clap::{
     CommandFactory,
     builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser},
@@ -33,12 +35,12 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn options(&self, tokenized: bool, intake: Intake) -> Result<ReadOptions, clap::Error> {
+    pub fn options(&self, tokenized: bool, limits: ReadLimits) -> Result<ReadOptions, clap::Error> {
         if self.columns.len() > 2 {
             return Err(wrong_usage("--columns takes the source's column and the target's, and no more"));
         }
         let columns = self.columns.iter().map(|name| name.trim().into()).collect();
-        Ok(ReadOptions { format: self.from, tokenized, langs: self.langs(), columns, intake })
+        Ok(ReadOptions { format: self.from, tokenized, langs: self.langs(), columns, limits })
     }
 
     fn langs(&self) -> Vec<String> {
@@ -49,21 +51,15 @@ impl Reading {
 #[derive(Clone)]
 struct Languages(Vec<String>);
 
-fn languages(text: &str) -> Result<Languages, &'static str> {
-    let tags: Vec<String> = text.split(',').map(|tag| tag.trim().into()).collect();
-    let is_code = |tag: &String| {
-        tag.split(['-', '_'])
-            .next()
-            .is_some_and(|code| code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_alphabetic()))
-    };
-    (tags.len() <= 2 && tags.iter().all(is_code))
-        .then_some(Languages(tags))
-        .ok_or("give one or two two-letter codes, as in zh,en")
+fn languages(text: &str) -> Result<Languages, String> {
+    let mut options = Options::default();
+    options.langs = text.split(',').map(|tag| tag.trim().into()).collect();
+    options.validate().map_err(|error| error.problem).map(|()| Languages(options.langs))
 }
 
 impl Input {
-    pub fn read(&self, options: &ReadOptions) -> Result<Records, birole_formats::Error> {
-        birole_formats::read(&self.source, self.target.as_deref(), options)
+    pub fn read(&self, options: &ReadOptions) -> Result<Records, birole::ReadError> {
+        birole::read(&self.source, self.target.as_deref(), options)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
@@ -77,7 +73,7 @@ pub struct Encoder {
     #[arg(long, value_name = "DIR")]
     pub encoder: Option<PathBuf>,
     /// The numbers that the encoder multiplies in: f32 is slower, and hardly more accurate
-    #[arg(long, default_value = "int8", value_parser = choice([("int8", Precision::Int8), ("f32", Precision::F32)]))]
+    #[arg(long, default_value = "int8", value_parser = choice(Precision::NAMED))]
     pub precision: Precision,
 }
 
@@ -98,8 +94,8 @@ pub struct Dictionary {
 }
 
 impl Dictionary {
-    pub fn words(&self, intake: Intake) -> Result<Vec<String>, birole_formats::Error> {
-        let files = self.dictionary.iter().map(|path| birole_formats::read_dictionary(path, &intake));
+    pub fn words(&self, limits: ReadLimits) -> Result<Vec<String>, birole::ReadError> {
+        let files = self.dictionary.iter().map(|path| birole::read_dictionary(path, &limits));
         Ok(files.collect::<Result<Vec<_>, _>>()?.concat())
     }
 }
@@ -119,12 +115,12 @@ pub struct Basics {
 }
 
 impl Basics {
-    pub fn options(&self, intake: Intake) -> Result<Options, birole_formats::Error> {
+    pub fn options(&self, limits: ReadLimits) -> Result<Options, birole::ReadError> {
         let (mut options, Model { model, encoder }) = (Options::default(), &self.model);
         (options.model, options.encoder) = (model.clone(), encoder.encoder.clone());
         (options.langs, options.precision, options.max_chars) =
             (self.reading.langs(), encoder.precision, self.max_chars);
-        options.dictionary = self.dictionary.words(intake)?;
+        (options.dictionary, options.monitor) = (self.dictionary.words(limits)?, crate::monitor());
         Ok(options)
     }
 }
@@ -164,17 +160,13 @@ pub struct RuleSwitches {
 impl RuleSwitches {
     /// The `usual` rules as the user has switched them.
     pub fn apply(&self, usual: Rules) -> Result<Rules, clap::Error> {
-        if let Some(rule) = self.with.iter().find(|rule| self.without.contains(rule)) {
-            return Err(wrong_usage(format!("{rule} is given to both --with and --without; keep one")));
-        }
-        let switches = self.with.iter().map(|&rule| (rule, true)).chain(self.without.iter().map(|&rule| (rule, false)));
-        Ok(switches.fold(usual, |rules, (rule, on)| rules.switched(rule, on)))
+        usual.with_switches(&self.with, &self.without).map_err(|rule| wrong_usage(InvalidOption::contradicted(rule)))
     }
 }
 
 /// The error that clap would give.
 pub fn wrong_usage(message: impl std::fmt::Display) -> clap::Error {
-    crate::Cli::command().error(ErrorKind::ArgumentConflict, message)
+    crate::Cli::command().error(ErrorKind::ArgumentConflict, crate::terminal::with_flags(&message.to_string()))
 }
 
 /// A parser that takes each name for its value.
@@ -197,39 +189,35 @@ pub struct Views {
     /// The labellers that propose arguments: span is neural, maxent and winnow read parse trees, and projection
     /// carries over what the others found in the translation
     #[arg(long, value_delimiter = ',', default_value = "span", value_name = "LIST")]
-    #[arg(value_parser = choice([("span", View::Span), ("maxent", View::MaxEnt), ("winnow", View::Winnow), ("projection", View::Projection)]))]
+    #[arg(value_parser = choice(View::NAMED))]
     views: Vec<View>,
     /// How many trees each tree view sees
-    #[arg(long, value_name = "K", default_value_t = Mix::default().trees, value_parser = count(50))]
+    #[arg(long, value_name = "K", default_value_t = Ensemble::default().trees, value_parser = count(50))]
     trees: usize,
     /// How the views' outputs are merged: mean, or as in the papers koomen, zhuang or zhuang-sparse
-    #[arg(long, default_value_t = Mix::default().merge)]
+    #[arg(long, default_value_t = Ensemble::default().merge)]
     merge: Merge,
     /// What scores argument links: the paper's four features, or more [default: paper for zhuang's merges, else extended]
-    #[arg(long, value_parser = choice([("extended", LinkModel::Extended), ("paper", LinkModel::Paper)]))]
+    #[arg(long, value_parser = choice(LinkModel::NAMED))]
     link_model: Option<LinkModel>,
 }
 
 impl Views {
-    pub fn mix(self, aligner: Aligner) -> Result<Mix, clap::Error> {
-        if self.views.iter().all(|&view| view == View::Projection) {
-            return Err(wrong_usage("projection needs another view to project from, as in --views span,projection"));
-        }
-        let mut mix = Mix::default();
-        mix.link_model = self.link_model.unwrap_or(LinkModel::usual_for(self.merge));
-        (mix.views, mix.trees, mix.merge, mix.aligner) =
+    pub fn ensemble(self, aligner: Aligner) -> Result<Ensemble, clap::Error> {
+        let mut ensemble = Ensemble::default();
+        ensemble.link_model = self.link_model.unwrap_or(LinkModel::usual_for(self.merge));
+        (ensemble.views, ensemble.trees, ensemble.merge, ensemble.aligner) =
             (self.views.into_iter().collect(), self.trees, self.merge, aligner);
-        Ok(mix)
+        ensemble.validate().map_err(wrong_usage).map(|()| ensemble)
     }
 }
 
 pub const SIDES: [(&str, Which); 2] = [("source", Which::Source), ("target", Which::Target)];
-pub const ALIGNERS: [(&str, Aligner); 2] = [("encoder", Aligner::Encoder), ("statistical", Aligner::Statistical)];
 
 #[derive(clap::Args)]
 pub struct WordLinks {
     /// What links words: the encoder's vectors, or IBM 1 and an HMM learnt from the input
-    #[arg(long, default_value = "encoder", value_parser = choice(ALIGNERS))]
+    #[arg(long, default_value = "encoder", value_parser = choice(Aligner::NAMED))]
     pub aligner: Aligner,
     /// How the statistical aligner's two directions are joined: intersect or grow-diag-final-and
     #[arg(long, default_value = "grow-diag-final-and")]

@@ -2,14 +2,12 @@
 
 use std::{collections::BTreeSet, path::PathBuf};
 
-use birole::{Inference, View, unmeasured_languages};
-use birole_formats::{Intake, OutputFormat, Which};
+use birole::{Job, OutputFormat, ReadLimits, View, Which, unmeasured_languages};
 
 use crate::{
     choices::Choices,
-    flags,
-    job::{Job, LongRun},
-    output,
+    flags, output,
+    run::{LongRun, Run},
 };
 
 #[derive(clap::Args)]
@@ -40,13 +38,11 @@ pub struct Args {
     long_run: LongRun,
 }
 
-pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
-    let (mut options, reading) = args.choices.options(intake)?;
+pub fn run(args: Args, limits: ReadLimits) -> anyhow::Result<()> {
+    let (mut options, reading) = args.choices.options(limits)?;
     options.dump_lp = args.dump_lp;
     options.parse = [args.source_trees.is_empty(), args.target_trees.is_empty()];
-    if options.dump_lp.is_some() && options.inference == Inference::Separate {
-        anyhow::bail!(flags::wrong_usage("separate inference has no joint program for --dump-lp to write"));
-    }
+    options.validate().map_err(flags::wrong_usage)?;
 
     if options.parse != [true; 2] && options.mix.views.is_disjoint(&[View::MaxEnt, View::Winnow].into()) {
         eprintln!("The span view takes only tokens from your trees; add --views span,maxent,winnow to label on them");
@@ -61,12 +57,12 @@ pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
         records = paths.iter().try_fold(records, |records, path| records.with_trees(which, path))?;
     }
     records = args.links.iter().try_fold(records, |records, path| records.with_links(path))?;
-    let companions = args.source_trees.iter().chain(&args.target_trees).chain(&args.links).map(PathBuf::as_path);
+    let sidecars = args.source_trees.iter().chain(&args.target_trees).chain(&args.links).map(PathBuf::as_path);
     let mut lacks_predicates = options.keep_predicates;
-    let job = Job {
+    let run = Run {
         title: "Labelling",
         records,
-        inputs: args.input.paths().chain(companions).collect(),
+        inputs: args.input.paths().chain(sidecars).collect(),
         options,
         settings: format!("{reading:?}"),
         output: &args.output,
@@ -74,16 +70,13 @@ pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
         long_run: &args.long_run,
     };
     let mut noticed = BTreeSet::new();
-    job.run(
-        |labeller, records, advance| labeller.label_all(records, advance),
-        |record| {
-            for lang in unmeasured_languages(record).filter(|lang| noticed.insert(lang.clone())) {
-                eprintln!("Note: accuracy in {lang:?} is unmeasured, since the model learnt from Chinese and English");
-            }
-            lacks_predicates &= record.sides().all(|side| side.frames.is_empty());
-            true
-        },
-    )?;
+    run.run(Job::Label, |record| {
+        for lang in unmeasured_languages(record).filter(|lang| noticed.insert(lang.clone())) {
+            eprintln!("Note: accuracy in {lang:?} is unmeasured, since the model learnt from Chinese and English");
+        }
+        lacks_predicates &= record.sides().all(|side| side.frames.is_empty());
+        true
+    })?;
     if lacks_predicates {
         eprintln!("Note: the input marks no predicates; leave out --keep-predicates to have them found");
     }

@@ -7,12 +7,13 @@ mod combine;
 mod convert;
 mod eval;
 mod flags;
-mod intake;
-mod job;
 mod label;
+mod limits;
+mod monitor;
 mod output;
 mod partial;
 mod project;
+mod run;
 mod stream;
 mod terminal;
 mod train;
@@ -23,8 +24,8 @@ use std::{
     num::NonZeroUsize,
 };
 
-pub use choices::options;
 use clap::{CommandFactory, Parser, Subcommand};
+pub use monitor::monitor;
 
 /// The system's allocator hands large matrices back to the kernel, and pays for each page again in the next batch.
 #[global_allocator]
@@ -50,7 +51,7 @@ struct Cli {
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
     #[command(flatten)]
-    intake: intake::Args,
+    limits: limits::Args,
 }
 
 #[derive(Subcommand)]
@@ -87,22 +88,22 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
-    let intake = cli.intake.into();
+    let limits = cli.limits.into();
     match cli.command {
-        Command::Label(args) => label::run(args, intake),
-        Command::Check(args) => check::run(args, intake),
-        Command::Project(args) => project::run(args, intake),
+        Command::Label(args) => label::run(args, limits),
+        Command::Check(args) => check::run(args, limits),
+        Command::Project(args) => project::run(args, limits),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "birole", &mut script);
             Ok(io::stdout().write_all(&script)?)
         }
-        Command::Combine(args) => combine::run(args, intake),
-        Command::Align(args) => align::run(args, intake),
-        Command::Eval(args) => eval::run(args, intake),
-        Command::Convert(args) => convert::run(args, intake),
-        Command::Train(args) => train::train(args, intake),
-        Command::Tune(args) => train::tune(args, intake),
+        Command::Combine(args) => combine::run(args, limits),
+        Command::Align(args) => align::run(args, limits),
+        Command::Eval(args) => eval::run(args, limits),
+        Command::Convert(args) => convert::run(args, limits),
+        Command::Train(args) => train::train(args, limits),
+        Command::Tune(args) => train::tune(args, limits),
         Command::Licence => Ok(io::stdout().write_all(include_bytes!("../../../NOTICE.md"))?),
     }
 }

@@ -7,14 +7,14 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use birole::Record;
-use birole_formats::{InputFormat, OutputFormat, Which, Writer, is_gzip};
+use birole::{InputFormat, OutputFormat, Record, Which, Writer};
+use birole_formats::is_gzip;
 use flate2::{Compression, write::GzEncoder};
 
 use crate::{
     flags::{SIDES, choice},
     partial::{self, Identity, Partial, Tally},
-    terminal::harmless,
+    terminal::{harmless, with_flags},
 };
 
 /// A run can be resumed after each so many records. In a `.gz` file they are compressed together.
@@ -124,7 +124,7 @@ fn refuse_inputs<'a>(output: Option<&Path>, inputs: impl Iterator<Item = &'a Pat
     // Opening a named pipe would wait for its other end.
     let named = |path: &Path| path.is_file().then(|| regular(Handle::from_path(path))).flatten();
     let outputs: Vec<Handle> = match output {
-        Some(path) => partial::companions(path).iter().map(PathBuf::as_path).chain([path]).filter_map(named).collect(),
+        Some(path) => partial::sidecars(path).iter().map(PathBuf::as_path).chain([path]).filter_map(named).collect(),
         None => regular(Handle::stdout()).into_iter().collect(),
     };
     for input in inputs {
@@ -143,7 +143,14 @@ impl Output {
     }
 
     pub fn write(&mut self, record: &Record) -> Result<()> {
-        self.writer.write(record).with_context(|| format!("cannot write record {} to {}", record.id, self.name))?;
+        let failed = record.error.as_deref().map(|error| {
+            let mut record = record.clone();
+            record.error = Some(with_flags(error));
+            record
+        });
+        self.writer
+            .write(failed.as_ref().unwrap_or(record))
+            .with_context(|| format!("cannot write record {} to {}", record.id, self.name))?;
         self.count(record)
     }
 

@@ -48,7 +48,7 @@ pub struct Partial {
 }
 
 /// The partial file and the journal of the output `path`.
-pub fn companions(path: &Path) -> [PathBuf; 2] {
+pub fn sidecars(path: &Path) -> [PathBuf; 2] {
     ["partial", "resume"].map(|extension| path.with_added_extension(extension))
 }
 
@@ -56,7 +56,7 @@ impl Partial {
     /// Starts the file for `path`, or with `resume` takes up what a run of the same identity left.
     pub fn open(path: &Path, identity: Option<Identity>, resume: bool) -> Result<(Self, Tally)> {
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let [partial, journal] = companions(&path);
+        let [partial, journal] = sidecars(&path);
         let open = |path| File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = open(&partial)?;
         // Some network file systems have no locks.
@@ -123,7 +123,7 @@ impl Partial {
 
     /// Whether the old file, if there is one, agrees with all that is written so far.
     pub fn continues_old(&self) -> bool {
-        let [old, new] = [&self.path, &companions(&self.path)[0]].map(|path| {
+        let [old, new] = [&self.path, &sidecars(&self.path)[0]].map(|path| {
             let mut start = Vec::new();
             File::open(path).and_then(|file| file.take(self.bytes).read_to_end(&mut start)).map(|_| start)
         });
@@ -134,7 +134,7 @@ impl Partial {
     pub fn finish(mut self) -> io::Result<()> {
         self.kept = self.journal.is_some();
         self.file.sync_all()?;
-        fs::rename(&companions(&self.path)[0], &self.path)?;
+        fs::rename(&sidecars(&self.path)[0], &self.path)?;
         self.kept = false;
         Ok(())
     }
@@ -142,7 +142,7 @@ impl Partial {
 
 impl Drop for Partial {
     fn drop(&mut self) {
-        for path in companions(&self.path).iter().filter(|_| !self.kept) {
+        for path in sidecars(&self.path).iter().filter(|_| !self.kept) {
             fs::remove_file(path).ok();
         }
     }

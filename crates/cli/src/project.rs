@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use birole_formats::{Intake, OutputFormat};
+use birole::{Job, OutputFormat, ReadLimits};
 
 use crate::{
-    flags,
-    job::{Job, LongRun},
-    output,
+    flags, output,
+    run::{LongRun, Run},
     terminal::say,
 };
 
@@ -34,27 +33,24 @@ pub struct Args {
     long_run: LongRun,
 }
 
-pub fn run(args: Args, intake: Intake) -> anyhow::Result<()> {
-    let reading = args.basics.reading.options(args.tokenized, intake)?;
-    let records = birole_formats::read(&args.labelled, args.target.as_deref(), &reading)?;
-    let job = Job {
+pub fn run(args: Args, limits: ReadLimits) -> anyhow::Result<()> {
+    let reading = args.basics.reading.options(args.tokenized, limits)?;
+    let records = birole::read(&args.labelled, args.target.as_deref(), &reading)?;
+    let run = Run {
         title: "Projecting",
         records: args.links.iter().try_fold(records, |records, path| records.with_links(path))?,
         inputs: [&args.labelled].into_iter().chain(&args.target).chain(&args.links).map(PathBuf::as_path).collect(),
-        options: args.basics.options(intake)?,
+        options: args.basics.options(limits)?,
         settings: format!("{reading:?}"),
         output: &args.output,
         format: args.output.format([OutputFormat::Jsonl, OutputFormat::Table])?,
         long_run: &args.long_run,
     };
     let mut has_labels = false;
-    job.run(
-        |labeller, records, advance| labeller.project_all(records, advance),
-        |record| {
-            has_labels |= !record.source.frames.is_empty();
-            true
-        },
-    )?;
+    run.run(Job::Project, |record| {
+        has_labels |= !record.source.frames.is_empty();
+        true
+    })?;
     if !has_labels {
         say(format_args!(
             "Note: {} has no labels to carry over; name the labelled file first",

@@ -8,11 +8,10 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use birole::{Conveyor, Progress, Record};
-use birole_formats::{Entry, Place, Records};
+use birole::{Entry, OrderedPool, Place, Progress, Record, Records};
 
 use crate::{
-    intake::{self, Faults},
+    limits::{self, Faults},
     output::Output,
 };
 
@@ -51,22 +50,22 @@ impl Stream {
         let reader = thread::spawn(move || {
             placed.all(|(at, it)| (at < batches.start && it.is_ok()) || sender.send(it).is_ok());
         });
-        let (job, mut conveyor, mut faults) = (Arc::new(job), Conveyor::new(None), Faults::new(strict));
+        let (job, mut ordered_pool, mut faults) = (Arc::new(job), OrderedPool::new(None), Faults::new(strict));
         let (waits, mut fault) = (total.is_some() || batch >= LARGE_BATCH, None);
         loop {
-            while fault.is_none() && (conveyor.is_empty() || !conveyor.is_full() && batch < LARGE_BATCH) {
+            while fault.is_none() && (ordered_pool.is_empty() || !ordered_pool.is_full() && batch < LARGE_BATCH) {
                 let next = |wait: bool| if wait { receiver.recv().ok() } else { receiver.try_recv().ok() };
-                let Some(one) = next(waits || conveyor.is_empty()) else { break };
+                let Some(one) = next(waits || ordered_pool.is_empty()) else { break };
                 let arrived = iter::once(one).chain(iter::from_fn(|| next(waits))).take(batch);
                 let sound = arrived.map_while(|it| it.map_err(|error| fault = Some(error)).ok());
                 let (places, mut records): (Vec<Place>, Vec<Record>) = sound.unzip();
                 let (job, progress) = (job.clone(), progress.clone());
-                conveyor.push(move || {
+                ordered_pool.push(move || {
                     let advance = |done| progress.iter().for_each(|progress| progress.advance(done));
                     job(&mut records, &advance).map(|()| (places, records))
                 });
             }
-            let Some(finished) = conveyor.pop() else { break };
+            let Some(finished) = ordered_pool.pop() else { break };
             let (places, records) = finished?;
             let mut write = || {
                 for (at, record) in places.iter().zip(&records) {
@@ -92,10 +91,10 @@ impl Stream {
 }
 
 fn placed(records: Records) -> impl Iterator<Item = Result<(Place, Record)>> {
-    intake::entries(records).map(|entry| {
+    limits::entries(records).map(|entry| {
         let entry: Entry = entry?;
         ensure!(
-            entry.has_words(),
+            entry.record.has_words(),
             "{}: this file has no words to label; add them, or join it to its treebank with `convert`",
             entry.place
         );

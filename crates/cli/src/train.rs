@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use birole::{Aligner, Inference, Training, TrainingWarning, Tuning};
-use birole_formats::{InputFormat, Intake};
+use birole::{Aligner, Inference, InputFormat, ReadLimits, Training, TrainingWarning, Tuning};
 
-use crate::flags::{self, count};
+use crate::{
+    flags::{self, count},
+    terminal::say,
+};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -32,7 +34,7 @@ pub struct TrainArgs {
     /// Translations without labels, as TMX, TSV, `|||` lines, or records with word links to learn; may be repeated
     #[arg(long, value_name = "FILE")]
     bitext: Vec<PathBuf>,
-    /// Sentences or pairs without labels, for the best mix of views to label and teach from; may be repeated
+    /// Sentences or pairs without labels, for the best ensemble of views to label and teach from; may be repeated
     #[arg(long, value_name = "FILE")]
     raw: Vec<PathBuf>,
     /// The folder for the model and its checkpoints
@@ -51,13 +53,14 @@ pub struct TrainArgs {
     encoder: flags::Encoder,
 }
 
-pub fn train(args: TrainArgs, intake: Intake) -> anyhow::Result<()> {
+pub fn train(args: TrainArgs, limits: ReadLimits) -> anyhow::Result<()> {
     let mut training = Training::default();
     (training.encoder, training.epochs, training.starts) = (args.encoder.encoder, args.epochs, args.starts);
     (training.format, training.frames) = (args.from, args.frames);
     (training.bitext, training.encoder_epochs) = (args.bitext, args.encoder_epochs);
-    (training.precision, training.intake) = (args.encoder.precision, intake);
+    (training.precision, training.intake) = (args.encoder.precision, limits);
     (training.model, training.warm_start, training.raw) = (args.model, args.warm_start, args.raw);
+    training.monitor = crate::monitor();
     let report = training.run_with_report(&args.corpora, &args.output)?;
     eprintln!("Wrote the model to {}", args.output.display());
     if report.warning != Some(TrainingWarning::Unmeasured) {
@@ -66,24 +69,8 @@ pub fn train(args: TrainArgs, intake: Intake) -> anyhow::Result<()> {
         let (sentences, before, after) = (report.held_out, report.before, report.after);
         eprintln!("F1 on {sentences} held-out sentences: {before:.1} before{start}, {after:.1} after");
     }
-    if let Some(warning) = report.warning {
-        eprintln!("\nWARNING: {}", advice(warning, training.model.is_some()));
-    }
+    report.advice().into_iter().for_each(|advice| say(format_args!("\nWARNING: {advice}")));
     Ok(())
-}
-
-fn advice(warning: TrainingWarning, fine_tuned: bool) -> String {
-    let problem = match warning {
-        TrainingWarning::NearlyEmpty => "this model finds almost no arguments; do not use it",
-        TrainingWarning::Worse => "this model is worse on the held-out sentences than the one before",
-        _ => return "too few sentences to hold any arguments out, so this model's F1 is unknown; label more".into(),
-    };
-    let remedy = if fine_tuned {
-        "Check that the labels are consistent and that every predicate is marked, add sentences, or try other --epochs"
-    } else {
-        "Training from nothing takes thousands of sentences; add --model base to go on from the built-in model"
-    };
-    format!("{problem}.\n{remedy}.")
 }
 
 #[derive(clap::Args)]
@@ -110,7 +97,7 @@ pub struct TuneArgs {
     #[command(flatten)]
     views: flags::Views,
     /// The aligner to tune for
-    #[arg(long, default_value = "encoder", value_parser = flags::choice(flags::ALIGNERS))]
+    #[arg(long, default_value = "encoder", value_parser = flags::choice(Aligner::NAMED))]
     aligner: Aligner,
     /// How many random starts Powell's method makes
     #[arg(long, value_name = "N", default_value_t = Tuning::default().starts, value_parser = count(10_000))]
@@ -119,12 +106,13 @@ pub struct TuneArgs {
     model: flags::Model,
 }
 
-pub fn tune(args: TuneArgs, intake: Intake) -> anyhow::Result<()> {
+pub fn tune(args: TuneArgs, limits: ReadLimits) -> anyhow::Result<()> {
     let mut tuning = Tuning::default();
     (tuning.model, tuning.encoder) = (args.model.model, args.model.encoder.encoder);
-    (tuning.format, tuning.mix) = (args.from, args.views.mix(args.aligner)?);
+    (tuning.format, tuning.mix) = (args.from, args.views.ensemble(args.aligner)?);
     (tuning.inference, tuning.constraints, tuning.starts) = (args.inference, args.switches.into(), args.starts);
-    (tuning.precision, tuning.intake) = (args.model.encoder.precision, intake);
+    (tuning.precision, tuning.intake) = (args.model.encoder.precision, limits);
+    tuning.monitor = crate::monitor();
     tuning.run(&args.gold, args.target.as_deref(), &args.output)?;
     eprintln!("Wrote the tuned model to {}", args.output.display());
     Ok(())

@@ -5,7 +5,8 @@
 
 use crate::{
     CAP,
-    program::{Gain, NODES, Program, Set, members},
+    node_set::{Set, members},
+    program::{Gain, NODES, Program},
 };
 
 /// Bounds the completions of partial choices in one program.

@@ -1,9 +1,10 @@
 //! Koomen's program and Zhuang's four models, each stated as a program for the one search.
 
 use crate::{
-    CAP, Constraints, Inference, Offer, Rules, Weights,
+    CAP, CandidateSet, Constraints, Inference, Rules, Weights,
     linking::Links,
-    program::{Entrants, FORBIDDEN, Program, Set, gain, members},
+    node_set::{Set, members},
+    program::{Entrants, FORBIDDEN, Program, gain},
     search::search,
     shortlist::likeliest_first,
     side::{self, Need},
@@ -13,9 +14,9 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 pub struct Instance<'a> {
     /// The source predicate's candidates.
-    pub source: &'a Offer,
+    pub source: &'a CandidateSet,
     /// The target predicate's candidates.
-    pub target: &'a Offer,
+    pub target: &'a CandidateSet,
     /// pa, the probability that source candidate `i` is linked to target candidate `k`, row by row: at `i * n + k`
     /// if the target has `n` candidates.
     pub link_scores: &'a [f32],
@@ -41,8 +42,8 @@ pub struct Solution {
 /// in text order. Of more than [`CAP`] that could help, the likeliest are weighed.
 ///
 /// This is SrcCmb and TrgCmb (equations 2 to 5) and, with a threshold of 0, Koomen's program.
-pub fn decode_one(offer: &Offer, rules: Rules, threshold: f64) -> Vec<usize> {
-    choose_alone(offer, rules, threshold, &mut Effort::default())
+pub fn decode_one(candidate_set: &CandidateSet, rules: Rules, threshold: f64) -> Vec<usize> {
+    choose_alone(candidate_set, rules, threshold, &mut Effort::default())
 }
 
 /// The best arguments and links for a pair of predicates.
@@ -88,9 +89,9 @@ pub(crate) fn decode_counting(
         _ => (0, 0.0),
     };
     let sides = [
-        Entrants { offer: source, indices: &[], rules, threshold: weights.source_threshold, weight: 1.0 },
+        Entrants { candidate_set: source, indices: &[], rules, threshold: weights.source_threshold, weight: 1.0 },
         Entrants {
-            offer: target,
+            candidate_set: target,
             indices: &[],
             rules,
             threshold: weights.target_threshold,
@@ -98,7 +99,7 @@ pub(crate) fn decode_counting(
         },
     ];
     let indices = sides.each_ref().map(|side| match inference {
-        Inference::Separate => choose_alone(side.offer, rules, side.threshold, effort),
+        Inference::Separate => choose_alone(side.candidate_set, rules, side.threshold, effort),
         _ => admit(side, |_| true, effort),
     });
     let sides = [0, 1].map(|side| Entrants { indices: &indices[side], ..sides[side] });
@@ -126,14 +127,17 @@ pub(crate) fn decode_counting(
     Solution { source, target, links, objective, exact: !effort.limited }
 }
 
-fn choose_alone(offer: &Offer, rules: Rules, threshold: f64, effort: &mut Effort) -> Vec<usize> {
-    let nobody = Entrants { offer, indices: &[], rules, threshold, weight: 1.0 };
+fn choose_alone(candidate_set: &CandidateSet, rules: Rules, threshold: f64, effort: &mut Effort) -> Vec<usize> {
+    let nobody = Entrants { candidate_set, indices: &[], rules, threshold, weight: 1.0 };
     let mut needs = Vec::new();
     if side::has_needs(rules) {
-        needs.extend(offer.candidates.iter().filter_map(|candidate| Need::of(candidate, offer.predicate, rules)));
+        needs.extend(
+            candidate_set.candidates.iter().filter_map(|candidate| Need::of(candidate, candidate_set.predicate, rules)),
+        );
     }
     // A candidate that loses is still worth choosing if one that gains more needs it.
-    let helps = |index| nobody.term(index) > 0.0 || needs.iter().any(|need| need.is_met_by(&offer.candidates[index]));
+    let helps =
+        |index| nobody.term(index) > 0.0 || needs.iter().any(|need| need.is_met_by(&candidate_set.candidates[index]));
     let indices = admit(&nobody, helps, effort);
     let program = Program::new(&[Entrants { indices: &indices, ..nobody }, nobody], |_, _| 0.0, 0, 0);
     in_text_order(program.indices(0, solve(&program, effort).0), &nobody)
@@ -142,15 +146,16 @@ fn choose_alone(offer: &Offer, rules: Rules, threshold: f64, effort: &mut Effort
 /// A program orders spans by their ends, which is text order unless they overlap.
 fn in_text_order(mut chosen: Vec<usize>, side: &Entrants) -> Vec<usize> {
     if !side.rules.no_overlap {
-        chosen.sort_by_key(|&index| side.offer.candidates[index].tokens);
+        chosen.sort_by_key(|&index| side.candidate_set.candidates[index].tokens);
     }
     chosen
 }
 
 /// The indices of the legal candidates that are `wanted`, cut to the likeliest [`CAP`].
 fn admit(side: &Entrants, wanted: impl Fn(usize) -> bool, effort: &mut Effort) -> Vec<usize> {
-    let candidates = &side.offer.candidates;
-    let legal = |index| side.term(index).is_finite() && side::is_legal(&candidates[index], side.offer, side.rules);
+    let candidates = &side.candidate_set.candidates;
+    let legal =
+        |index| side.term(index).is_finite() && side::is_legal(&candidates[index], side.candidate_set, side.rules);
     let mut indices = Vec::with_capacity(candidates.len());
     indices.extend((0..candidates.len()).filter(|&index| wanted(index) && legal(index)));
     if indices.len() > CAP {

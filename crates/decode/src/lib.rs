@@ -2,7 +2,7 @@
 //!
 //! The programs are those of Zhuang and Zong (2010), "Joint Inference for Bilingual Semantic Role Labeling", whose
 //! equation numbers are used throughout, and of Koomen, Punyakanok, Roth and Yih (2005), "Generalized Inference with
-//! Multiple Semantic Role Labeling Systems". They differ only in how an [`Offer`] is [merged](merge()) and in their
+//! Multiple Semantic Role Labeling Systems". They differ only in how a [`CandidateSet`] is [merged](merge()) and in their
 //! [`Rules`]. Tuning solves millions of them, so they go to a branch and bound of their own, not a general solver.
 //!
 //! # Limits
@@ -12,12 +12,12 @@
 //! term is not a finite number is never chosen.
 //!
 //! ```
-//! use birole_decode::{Constraints, Inference, Instance, Offer, Rules, Weights, decode_pair};
+//! use birole_decode::{Constraints, Inference, Instance, CandidateSet, Rules, Weights, decode_pair};
 //! use birole_record::{Candidate, TokenRange};
 //!
 //! let agent = |end, score| Candidate { role: "ARG0".parse().unwrap(), tokens: TokenRange::new(0, end), score };
-//! let source = Offer::single(vec![agent(1, 0.5), agent(3, 0.4)], TokenRange::new(3, 4));
-//! let target = Offer::single(vec![agent(2, 0.9)], TokenRange::new(2, 3));
+//! let source = CandidateSet::single(vec![agent(1, 0.5), agent(3, 0.4)], TokenRange::new(3, 4));
+//! let target = CandidateSet::single(vec![agent(2, 0.9)], TokenRange::new(2, 3));
 //! let instance = Instance { source: &source, target: &target, link_scores: &[0.1, 0.9] };
 //! let weights = Weights {
 //!     source_threshold: 0.2,
@@ -34,11 +34,12 @@
 //! ```
 
 mod bound;
+mod candidate_set;
 mod decode;
 mod linear;
 mod linking;
 mod merge;
-mod offer;
+mod node_set;
 mod program;
 mod rules;
 mod search;
@@ -48,10 +49,10 @@ mod side;
 #[cfg(test)]
 mod tests;
 
+pub use candidate_set::CandidateSet;
 pub use decode::{Instance, Solution, decode_one, decode_pair};
 pub use linear::LinearProgram;
-pub use merge::{Evidence, Merge, MergeError, Output, RoleFrequencies, merge};
-pub use offer::Offer;
+pub use merge::{Merge, MergeError, Output, OutputKind, RoleFrequencies, merge};
 pub use rules::{Rule, RuleError, Rules};
 pub use search::STEP_BUDGET;
 pub use settings::{Constraints, Inference, InferenceError, Weights};

@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, fmt};
 
 use birole_record::{Candidate, TokenRange};
 
-use crate::{Constraints, Inference, Instance, Offer, Rules, Weights};
+use crate::{CandidateSet, Constraints, Inference, Instance, Rules, Weights};
 
 /// Variables, by their places, each with its factor.
 pub(crate) type Sum = Vec<(usize, f64)>;
@@ -110,15 +110,15 @@ impl LinearProgram {
     pub(crate) fn add_side(
         &mut self,
         letter: char,
-        offer: &Offer,
+        candidate_set: &CandidateSet,
         rules: Rules,
         threshold: f64,
         weight: f64,
     ) -> (Vec<usize>, BTreeMap<TokenRange, Location>) {
-        let candidates = &offer.candidates;
+        let candidates = &candidate_set.candidates;
         // Equations 2 and 6.
         let x = (0..candidates.len())
-            .map(|i| self.variable(format!("{letter}{i}"), weight * (offer.margin(i) - threshold)));
+            .map(|i| self.variable(format!("{letter}{i}"), weight * (candidate_set.margin(i) - threshold)));
         let x: Vec<usize> = x.collect();
         let having = |test: &dyn Fn(&Candidate) -> bool| -> Vec<_> {
             candidates.iter().zip(&x).filter(|(candidate, _)| test(candidate)).map(|(_, &x)| x).collect()
@@ -141,7 +141,7 @@ impl LinearProgram {
             self.limit(times(1.0, &having(&|c| c.role.as_str() == role)), 1.0); // Equations 4 and 8.
         }
         // Koomen's 3 to 7, each as: x is at most the sum of the variables that would allow it.
-        let verb = offer.predicate;
+        let verb = candidate_set.predicate;
         for (c, &own) in candidates.iter().zip(&x) {
             let name = c.role.as_str();
             let before = |role: &str, from| {
@@ -151,7 +151,7 @@ impl LinearProgram {
             };
             let referred = |role: &str| having(&|other| other.role.as_str() == role);
             let illegal =
-                c.role.number().zip(offer.numbers.clone()).is_some_and(|(n, all)| n <= 5 && !all.contains(&n));
+                c.role.number().zip(candidate_set.numbers.clone()).is_some_and(|(n, all)| n <= 5 && !all.contains(&n));
             let allowing = [
                 (rules.one_verb && (name == "V" || c.tokens.overlaps(verb))).then(Vec::new),
                 (rules.split_verbs && name == "C-V").then(|| before("ARG1", verb.end)),

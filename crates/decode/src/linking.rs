@@ -3,7 +3,10 @@
 //! This part of the program needs no branching. An argument's first link spares it the penalty and its later ones spare
 //! nothing, so it is a minimum-cost flow, solved by adding the best alternating path until none gains.
 
-use crate::program::{Gain, NODES, Program, Set, members};
+use crate::{
+    node_set::{Set, members},
+    program::{Gain, NODES, Program},
+};
 
 /// A set of links, and what it adds to the objective.
 #[derive(Clone)]

@@ -1,4 +1,4 @@
-//! Several systems' outputs for one predicate as one offer, in the way of either paper.
+//! Several systems' outputs for one predicate as one candidate set, in the way of either paper.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -9,7 +9,7 @@ use std::{
 use birole_record::{Candidate, Role, TokenRange};
 use serde::{Deserialize, Serialize};
 
-use crate::{Offer, Rules, shortlist};
+use crate::{CandidateSet, Rules, shortlist};
 
 /// The probability of NULL in a phantom candidate (Koomen, section 2).
 const PHANTOM_NULL: f64 = 0.6;
@@ -91,7 +91,7 @@ impl FromIterator<Role> for RoleFrequencies {
 
 /// What kind of output a system gave, which decides what its silence means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Evidence {
+pub enum OutputKind {
     /// A distribution for each span that it weighed, whose remainder is NULL. It knows nothing of other spans.
     Distributions,
     /// Its final arguments, with probabilities. It has ruled NULL out for these spans, and is sure of it elsewhere.
@@ -104,7 +104,7 @@ pub enum Evidence {
 #[derive(Clone, Copy, Debug)]
 pub struct Output<'a> {
     /// What kind of output it is.
-    pub evidence: Evidence,
+    pub kind: OutputKind,
     /// What it proposed.
     pub candidates: &'a [Candidate],
     /// Its share in each mean, against the others'. In the papers all are equal.
@@ -112,8 +112,8 @@ pub struct Output<'a> {
 }
 
 /// Merges outputs into one [shortlist](shortlist()). A span is offered only in the roles that some system gave it.
-pub fn merge(outputs: &[Output<'_>], how: Merge, frequencies: &RoleFrequencies, predicate: TokenRange) -> Offer {
-    let systems: Vec<System> = outputs.iter().map(|it| System::new(it.evidence, it.candidates, how)).collect();
+pub fn merge(outputs: &[Output<'_>], how: Merge, frequencies: &RoleFrequencies, predicate: TokenRange) -> CandidateSet {
+    let systems: Vec<System> = outputs.iter().map(|it| System::new(it.kind, it.candidates, how)).collect();
     let mean = |part: &dyn Fn(&System) -> Option<f64>| {
         let parts = systems.iter().zip(outputs).filter_map(|(system, output)| Some((part(system)?, output.weight)));
         let (sum, total) = parts.fold((0.0, 0.0), |(sum, total), (part, weight)| (sum + weight * part, total + weight));
@@ -124,35 +124,35 @@ pub fn merge(outputs: &[Output<'_>], how: Merge, frequencies: &RoleFrequencies, 
         let score = mean(&|system| system.probability(tokens, role, how, frequencies));
         Candidate { role: role.clone(), tokens, score }
     });
-    let mut offer = Offer::single(shortlist(merged.collect()), predicate);
+    let mut candidate_set = CandidateSet::single(shortlist(merged.collect()), predicate);
     if how == Merge::Koomen {
         let null = |candidate: &Candidate| mean(&|system| Some(system.null(candidate.tokens)));
-        offer.nulls = offer.candidates.iter().map(null).collect();
+        candidate_set.nulls = candidate_set.candidates.iter().map(null).collect();
     }
-    offer
+    candidate_set
 }
 
 /// One system's probabilities, by span and role.
 struct System<'a> {
-    evidence: Evidence,
+    kind: OutputKind,
     spans: BTreeMap<TokenRange, BTreeMap<&'a Role, f64>>,
 }
 
 impl<'a> System<'a> {
-    fn new(evidence: Evidence, candidates: &'a [Candidate], how: Merge) -> Self {
+    fn new(kind: OutputKind, candidates: &'a [Candidate], how: Merge) -> Self {
         let mut spans: BTreeMap<_, BTreeMap<_, f64>> = BTreeMap::new();
         for candidate in candidates.iter().filter(|candidate| candidate.score.is_finite()) {
             let score = spans.entry(candidate.tokens).or_default().entry(&candidate.role).or_default();
             *score = score.max(candidate.score.into());
         }
-        if !how.keeps_distributions() && evidence == Evidence::Distributions {
+        if !how.keeps_distributions() && kind == OutputKind::Distributions {
             // Zhuang, section 3.2: a system's output is one role for each of its arguments.
             for roles in spans.values_mut() {
                 let best = roles.iter().map(|(&role, &score)| (role, score)).min_by(|a, b| b.1.total_cmp(&a.1));
                 *roles = best.filter(|&(_, score)| score > remainder(roles)).into_iter().collect();
             }
         }
-        Self { evidence, spans }
+        Self { kind, spans }
     }
 
     fn proposals(&self) -> impl Iterator<Item = (TokenRange, &'a Role)> {
@@ -162,20 +162,20 @@ impl<'a> System<'a> {
     /// Its part in a candidate's mean, if it has one (Koomen, section 2; Zhuang, section 3.3).
     fn probability(&self, span: TokenRange, role: &Role, how: Merge, frequencies: &RoleFrequencies) -> Option<f64> {
         let roles = self.spans.get(&span);
-        roles.and_then(|roles| roles.get(role)).copied().or_else(|| match (how, self.evidence) {
-            (Merge::Koomen, Evidence::Distributions) if roles.is_none() => {
+        roles.and_then(|roles| roles.get(role)).copied().or_else(|| match (how, self.kind) {
+            (Merge::Koomen, OutputKind::Distributions) if roles.is_none() => {
                 Some((1.0 - PHANTOM_NULL) * frequencies.0.get(role).unwrap_or(&0.0))
             }
-            (Merge::ZhuangSparse, Evidence::Distributions | Evidence::Scores) => None,
+            (Merge::ZhuangSparse, OutputKind::Distributions | OutputKind::Scores) => None,
             _ => Some(0.0),
         })
     }
 
     /// Its probability that a span is no argument.
     fn null(&self, span: TokenRange) -> f64 {
-        match (self.evidence, self.spans.get(&span)) {
-            (Evidence::Distributions, Some(roles)) => remainder(roles),
-            (Evidence::Distributions, None) => PHANTOM_NULL,
+        match (self.kind, self.spans.get(&span)) {
+            (OutputKind::Distributions, Some(roles)) => remainder(roles),
+            (OutputKind::Distributions, None) => PHANTOM_NULL,
             (_, Some(_)) => 0.0,
             (_, None) => 1.0,
         }

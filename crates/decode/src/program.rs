@@ -1,18 +1,16 @@
 //! One program in the form that the search wants: both sides' candidates as the nodes of one graph, sets of them as
 //! bits, and terms of the objective as integers, so that sums and ties are exact.
 
-use std::{cmp::Reverse, iter};
+use std::cmp::Reverse;
 
 use crate::{
-    CAP, Offer, Rules,
+    CAP, CandidateSet, Rules,
+    node_set::{Set, members},
     side::{self, Need},
 };
 
 /// The most nodes that a program has.
 pub(crate) const NODES: usize = 2 * CAP;
-
-/// A set of nodes, one bit each.
-pub(crate) type Set = u64;
 
 /// A part of the objective, in units of 2^-32.
 pub(crate) type Gain = i64;
@@ -25,20 +23,11 @@ pub(crate) fn gain(term: f64) -> Gain {
     2 * (term.clamp(-4096.0, 4096.0) * (1u64 << 31) as f64) as Gain
 }
 
-/// The nodes of a set, lowest first.
-pub(crate) fn members(mut set: Set) -> impl Iterator<Item = usize> {
-    iter::from_fn(move || {
-        let node = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(node)
-    })
-}
-
 /// The candidates of one side that enter a program.
 #[derive(Clone, Copy)]
 pub(crate) struct Entrants<'a> {
-    pub offer: &'a Offer,
-    /// At most [`CAP`] indices of the offer's legal candidates.
+    pub candidate_set: &'a CandidateSet,
+    /// At most [`CAP`] indices of the candidate set's legal candidates.
     pub indices: &'a [usize],
     pub rules: Rules,
     pub threshold: f64,
@@ -48,7 +37,7 @@ pub(crate) struct Entrants<'a> {
 impl Entrants<'_> {
     /// A candidate's term in equation 2 or in Koomen's objective, or its weighted term in 6.
     pub fn term(&self, index: usize) -> f64 {
-        self.weight * (self.offer.margin(index) - self.threshold)
+        self.weight * (self.candidate_set.margin(index) - self.threshold)
     }
 }
 
@@ -100,23 +89,23 @@ impl Program {
 
     /// Numbers the nodes by where their spans end, which the bound needs to be tight.
     fn add_side(&mut self, side: usize, entrants: &Entrants) {
-        let &Entrants { offer, rules, .. } = entrants;
+        let &Entrants { candidate_set, rules, .. } = entrants;
         let first = self.nodes().count_ones() as usize;
         let indices = &mut self.index[first..first + entrants.indices.len()];
         indices.copy_from_slice(entrants.indices);
         indices.sort_by_key(|&index| {
-            let candidate = &offer.candidates[index];
+            let candidate = &candidate_set.candidates[index];
             (candidate.tokens.end, candidate.tokens.start, &candidate.role)
         });
         for (node, &index) in (first..).zip(&*indices) {
             self.sides[side] |= 1 << node;
             self.gains[node] = gain(entrants.term(index));
         }
-        let candidates = indices.iter().map(|&index| &offer.candidates[index]);
+        let candidates = indices.iter().map(|&index| &candidate_set.candidates[index]);
         side::fill_conflicts(candidates.clone(), rules, first, &mut self.conflicts);
         if side::has_needs(rules) {
             for (node, candidate) in (first..).zip(candidates.clone()) {
-                let Some(need) = Need::of(candidate, offer.predicate, rules) else { continue };
+                let Some(need) = Need::of(candidate, candidate_set.predicate, rules) else { continue };
                 let supports = (first..).zip(candidates.clone()).filter(|(_, other)| need.is_met_by(other));
                 self.supports[node] = supports.fold(0, |set: Set, (other, _)| set | 1 << other);
                 self.needy |= 1 << node;

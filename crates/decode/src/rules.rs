@@ -19,7 +19,7 @@ pub struct Rules {
     pub references: bool,
     /// 6: C-x needs an x that ends before it. C-V is left to constraint 4.
     pub continuations: bool,
-    /// 7: ARG0 to ARG5, with their C- and R- forms, stay within the [frame file's numbers](crate::Offer::numbers).
+    /// 7: ARG0 to ARG5, with their C- and R- forms, stay within the [frame file's numbers](crate::CandidateSet::numbers).
     pub frame_file: bool,
 }
 
@@ -44,6 +44,13 @@ impl Rules {
             continuations: on,
             frame_file: on,
         }
+    }
+
+    /// The same rules with some added and some dropped. The error is a rule that is among both.
+    pub fn with_switches(self, added: &[Rule], dropped: &[Rule]) -> Result<Self, Rule> {
+        let switches = added.iter().map(|&rule| (rule, true)).chain(dropped.iter().map(|&rule| (rule, false)));
+        let contradicted = added.iter().copied().find(|rule| dropped.contains(rule));
+        contradicted.map_or_else(|| Ok(switches.fold(self, |rules, (rule, on)| rules.switched(rule, on))), Err)
     }
 
     /// The same rules with one switched on or off.

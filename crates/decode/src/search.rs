@@ -3,7 +3,8 @@
 use crate::{
     bound::Bound,
     linking::Links,
-    program::{Gain, Program, Set, members},
+    node_set::{Set, members},
+    program::{Gain, Program},
 };
 
 /// The steps after which a search settles for the best solution that it has found.

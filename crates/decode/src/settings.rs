@@ -78,7 +78,7 @@ impl Constraints {
 /// Σ (p - Ts) x  +  λ1 Σ (p - Tt) y  +  λ2 [ Σ (pa - Ta) z  -  λ3 unlinked ]
 /// ```
 ///
-/// p is a candidate's [margin](crate::Offer::margin). `unlinked` counts the chosen arguments that have no link. As
+/// p is a candidate's [margin](crate::CandidateSet::margin). `unlinked` counts the chosen arguments that have no link. As
 /// printed (18 to 21) it counts every span that has none, chosen or not. To use weights tuned for that form, lower Ts
 /// by λ2 λ3 and Tt by λ2 λ3 / λ1; so thresholds may be negative.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,13 +4,13 @@
 
 use birole_record::{Candidate, TokenRange};
 
-use crate::{Offer, Rules, program::Set};
+use crate::{CandidateSet, Rules, node_set::Set};
 
 /// Whether a candidate may be chosen at all.
-pub(crate) fn is_legal(candidate: &Candidate, offer: &Offer, rules: Rules) -> bool {
-    let second_verb = || candidate.role.as_str() == "V" || candidate.tokens.overlaps(offer.predicate); // Koomen's 3.
+pub(crate) fn is_legal(candidate: &Candidate, candidate_set: &CandidateSet, rules: Rules) -> bool {
+    let second_verb = || candidate.role.as_str() == "V" || candidate.tokens.overlaps(candidate_set.predicate); // Koomen's 3.
     let outside_frame_file = || {
-        let numbers = offer.numbers.as_ref().zip(candidate.role.number());
+        let numbers = candidate_set.numbers.as_ref().zip(candidate.role.number());
         numbers.is_some_and(|(numbers, number)| number <= 5 && !numbers.contains(&number)) // Koomen's 7.
     };
     !(rules.one_verb && second_verb() || rules.frame_file && outside_frame_file())

@@ -4,7 +4,7 @@
 
 use std::{error::Error, fs, time::Instant};
 
-use birole_encoder::{Adapters, DEPTH, Encoder};
+use birole_encoder::{Adapters, Description, Encoder};
 use birole_learn::Precision;
 use rayon::prelude::*;
 
@@ -15,14 +15,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).ok_or("name a JSON file of sentences")?;
     let sentences: Vec<Vec<String>> = serde_json::from_slice(&fs::read(path)?)?;
     let sentences: Vec<&[String]> = sentences.iter().map(Vec::as_slice).collect();
-    let encoder = Encoder::open(&birole_encoder::fetch()?, &Adapters::default(), Precision::Int8)?;
+    let manifest: serde_json::Value = serde_json::from_str(include_str!("../../birole/model/model.json"))?;
+    let base: Description = serde_json::from_value(manifest["pretrained"].clone())?;
+    let encoder = Encoder::open(&birole_encoder::fetch(&base, &|_| ())?, &base, &Adapters::default(), Precision::Int8)?;
 
     let start = Instant::now();
-    sentences.par_chunks(GROUP).with_max_len(1).try_for_each(|group| encoder.encode(group, &[DEPTH]).map(drop))?;
+    sentences.par_chunks(GROUP).with_max_len(1).try_for_each(|group| encoder.encode(group, &[base.depth]).map(drop))?;
     let seconds = start.elapsed().as_secs_f64();
 
     let rows: usize = sentences.iter().map(|words| encoder.cut(words).word_of.len() + 2).sum();
-    let products = rows * DEPTH * 12 * encoder.width().pow(2);
+    let products = rows * base.depth * 12 * encoder.width().pow(2);
     let peak: Option<f64> = rayon::broadcast(|_| peak()).into_iter().sum();
     println!("{}", serde_json::json!({"seconds": seconds, "products": products, "peak": peak}));
     Ok(())

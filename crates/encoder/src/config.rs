@@ -4,7 +4,10 @@ use std::{num::NonZeroUsize, path::Path};
 
 use serde::Deserialize;
 
-use crate::{Error, layer::PRODUCTS};
+use crate::Error;
+
+/// A layer has four linear projections: into queries, keys and values, out of the attention, and into and out of its inner width.
+pub(crate) const PROJECTIONS: usize = 4;
 
 #[derive(Deserialize)]
 pub(crate) struct Config {
@@ -17,10 +20,10 @@ pub(crate) struct Config {
 }
 
 impl Config {
-    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+    pub(crate) fn open(path: &Path, model_type: &str) -> Result<Self, Error> {
         let text = std::fs::read_to_string(path).map_err(|error| Error::file(path, error))?;
         let json: serde_json::Value = serde_json::from_str(&text).map_err(|error| Error::file(path, error))?;
-        if json["model_type"] != "xlm-roberta" {
+        if json["model_type"] != model_type {
             let problem = format!("this is another encoder: its model_type is {}", json["model_type"]);
             return Err(Error::file(path, problem));
         }
@@ -33,8 +36,8 @@ impl Config {
         Ok(config)
     }
 
-    /// The inputs and outputs of each of a layer's products.
-    pub(crate) fn shapes(&self) -> [(usize, usize); PRODUCTS] {
+    /// The inputs and outputs of each of a layer's projections.
+    pub(crate) fn shapes(&self) -> [(usize, usize); PROJECTIONS] {
         let (width, inner) = (self.hidden_size, self.intermediate_size);
         [(width, 3 * width), (width, width), (width, inner), (inner, width)]
     }

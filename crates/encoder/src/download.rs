@@ -4,15 +4,14 @@ use std::{
     fs::File,
     io::{self, Read, Write},
     path::Path,
-    sync::mpsc,
+    sync::{Arc, mpsc},
     thread,
     time::Duration,
 };
 
-use indicatif::{HumanBytes, ProgressBar, ProgressFinish, ProgressStyle};
 use ureq::tls::{RootCerts, TlsConfig};
 
-use crate::hub::{MODEL, Pinned, variable};
+use crate::environment::variable;
 
 /// How many tries in a row may get no further.
 const TRIES: usize = 3;
@@ -26,18 +25,16 @@ enum Event {
     Failure(String),
 }
 
-/// Completes the file at `path`. The outer error is the disk's, and the inner one the hub's.
-pub(crate) fn download(pinned: &Pinned, path: &Path) -> io::Result<Result<(), String>> {
-    eprintln!("Fetching {} of {MODEL} ({})", pinned.name, HumanBytes(pinned.bytes));
-    let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes} {bytes_per_sec}, {eta} left");
-    let bar = ProgressBar::new(pinned.bytes).with_style(style.expect("the template is valid"));
-    let bar = bar.with_finish(ProgressFinish::AndClear);
+/// Completes the file at `path` to `size` bytes, and reports how many are there. The outer error is the disk's, and the
+/// inner one the hub's.
+pub(crate) fn download(url: &str, size: u64, path: &Path, report: &dyn Fn(u64)) -> io::Result<Result<(), String>> {
     let patience = variable("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|it| it.parse().ok()).unwrap_or(PATIENCE);
     let mut file = File::options().create(true).append(true).open(path)?;
     let mut length = file.metadata()?.len();
+    report(length);
     let (mut furthest, mut tries) = (length, 0);
-    while length < pinned.bytes {
-        let ((sender, events), url) = (mpsc::sync_channel(4), pinned.url());
+    while length < size {
+        let ((sender, events), url) = (mpsc::sync_channel(4), url.to_string());
         thread::spawn(move || {
             let failure =
                 request(&url, length, &sender).err().map_or("it was cut off".into(), |error| error.to_string());
@@ -50,8 +47,8 @@ pub(crate) fn download(pinned: &Pinned, path: &Path) -> io::Result<Result<(), St
                 Ok(Event::Failure(failure)) => break failure,
                 Err(_) => break format!("it sent nothing for {patience} seconds"),
             }
-            bar.set_position(length);
-            if length >= pinned.bytes {
+            report(length);
+            if length >= size {
                 return Ok(Ok(()));
             }
         };
@@ -66,7 +63,12 @@ pub(crate) fn download(pinned: &Pinned, path: &Path) -> io::Result<Result<(), St
 
 /// Sends on the file from byte `start`, until it ends or nobody listens.
 fn request(url: &str, start: u64, events: &mpsc::SyncSender<Event>) -> Result<(), Box<dyn std::error::Error>> {
-    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
+    #[expect(deprecated, reason = "no post-quantum key exchange, but the files are public and checked by their hashes")]
+    let cryptography = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::PlatformVerifier)
+        .unversioned_rustls_crypto_provider(cryptography)
+        .build();
     let agent = ureq::Agent::config_builder().tls_config(tls).user_agent(concat!("birole/", env!("CARGO_PKG_VERSION")));
     let mut request = agent.build().new_agent().get(url);
     if start > 0 {

@@ -6,14 +6,14 @@ use std::{
     sync::OnceLock,
 };
 
-use birole_learn::{Matrix, Norm, Precision, add_scaled, dot};
+use birole_learn::{Matrix, Norm, Precision, Random, add_scaled, dot};
 use rayon::prelude::*;
 
 use crate::{
-    Adapters, DEPTH, Error,
+    Adapters, Description, Error,
     config::Config,
-    hub,
-    layer::{Layer, Loader, Room},
+    description::{CONFIG, TOKENIZER, WEIGHTS},
+    layer::{Layer, Loader, Scratch},
     subwords::{Pieces, Vocabulary},
     weights::Weights,
     windows::{Window, cover},
@@ -21,7 +21,7 @@ use crate::{
 
 /// RoBERTa numbers its positions from after the padding id.
 const FIRST_POSITION: usize = 2;
-/// A batch holds about this many subwords: enough for fast products, few enough to stay in the CPU's cache.
+/// A batch holds about this many subwords: enough for fast matrix multiplication, few enough to stay in the CPU's cache.
 const BATCH_ROWS: usize = 256;
 
 /// Every so many embeddings are read to find their centre.
@@ -39,6 +39,7 @@ pub struct Encoding {
 /// The encoder, loaded.
 pub struct Encoder {
     folder: PathBuf,
+    description: Description,
     pub(crate) config: Config,
     pub(crate) vocabulary: Vocabulary,
     pub(crate) weights: Weights,
@@ -71,24 +72,38 @@ impl Sequence<'_> {
 
 impl Encoder {
     /// Loads the encoder from a folder laid out as on the model hub, with `adapters` merged into its weights.
-    pub fn open(folder: &Path, adapters: &Adapters, precision: Precision) -> Result<Self, Error> {
-        let config = Config::open(&folder.join(hub::CONFIG))?;
+    pub fn open(
+        folder: &Path,
+        description: &Description,
+        adapters: &Adapters,
+        precision: Precision,
+    ) -> Result<Self, Error> {
+        Self::load(folder, description, adapters, precision).map_err(|error| error.of(&description.repository))
+    }
+
+    fn load(
+        folder: &Path,
+        description: &Description,
+        adapters: &Adapters,
+        precision: Precision,
+    ) -> Result<Self, Error> {
+        let (config, depth) = (Config::open(&folder.join(CONFIG), &description.model_type)?, description.depth);
         if !adapters.fit(&config) {
             let problem = "this is another encoder: its layers are not of the size that the model was trained on";
-            return Err(Error::file(&folder.join(hub::CONFIG), problem));
+            return Err(Error::file(&folder.join(CONFIG), problem));
         }
-        let (weights, width) = (Weights::open(&folder.join(hub::WEIGHTS))?, config.hidden_size);
+        let (weights, width) = (Weights::open(&folder.join(WEIGHTS))?, config.hidden_size);
         let load = |index| {
             let mut loader = Loader::new(&weights, &config);
             let mut stored = loader.layer(index)?;
-            for (product, (weights, _)) in stored.products.iter_mut().enumerate() {
-                adapters.merge(index, product, weights);
+            for (projection, (weights, _)) in stored.projections.iter_mut().enumerate() {
+                adapters.merge(index, depth, projection, weights);
             }
             Ok((Layer::new(stored, precision), loader.checksum))
         };
         let (vocabulary, layers) = rayon::join(
-            || Vocabulary::open(&folder.join(hub::TOKENIZER), config.vocab_size),
-            || (0..DEPTH).into_par_iter().with_max_len(1).map(load).collect::<Result<(Vec<_>, Vec<_>), Error>>(),
+            || Vocabulary::open(&folder.join(TOKENIZER), config.vocab_size),
+            || (0..depth).into_par_iter().with_max_len(1).map(load).collect::<Result<(Vec<_>, Vec<_>), Error>>(),
         );
         let ((layers, checksums), mut loader) = (layers?, Loader::new(&weights, &config));
         checksums.iter().for_each(|checksum| loader.checksum.combine(checksum));
@@ -98,6 +113,7 @@ impl Encoder {
         positions.chunks_exact_mut(width).for_each(|row| add_scaled(row, 1.0, &token_type));
         Ok(Self {
             folder: folder.into(),
+            description: description.clone(),
             vocabulary: vocabulary?,
             layers,
             embeddings: weights.locate("embeddings.word_embeddings.weight", &[config.vocab_size, width])?,
@@ -116,6 +132,16 @@ impl Encoder {
         &self.folder
     }
 
+    /// Which encoder it is, and which layers feed what.
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    /// Gives each layer that has none new adapters, which change nothing until they are trained.
+    pub fn add_missing_adapters(&self, adapters: &mut Adapters, random: &mut Random) {
+        adapters.cover_all_layers(&self.config, self.layers.len(), random);
+    }
+
     /// The length of its vectors.
     pub fn width(&self) -> usize {
         self.positions.cols()
@@ -131,7 +157,7 @@ impl Encoder {
         self.vocabulary.cut_all(words)
     }
 
-    /// Encodes each sentence of words by itself, on all threads. `layers` count from 1 to [`DEPTH`], ascending.
+    /// Encodes each sentence of words by itself, on all threads. `layers` count from 1 to its depth, ascending.
     pub fn encode(&self, sentences: &[&[String]], layers: &[usize]) -> Result<Vec<Encoding>, Error> {
         let pieces: Vec<Pieces> = sentences.par_iter().map(|words| self.cut(words)).collect();
         let sequences = self.sequences(pieces.iter());
@@ -147,9 +173,9 @@ impl Encoder {
         let batches: Vec<_> = batches.collect();
         let outputs = batches.par_iter().map(|batch| {
             let (mut states, rows) = self.embed(batch, |id| self.embedding(id))?;
-            let (mut outputs, mut room) = (Vec::new(), Room::new(states.rows(), &self.config));
+            let (mut outputs, mut scratch) = (Vec::new(), Scratch::new(states.rows(), &self.config));
             for (layer, depth) in self.layers.iter().zip(1..) {
-                states = layer.apply(states, &rows, self.config.num_attention_heads.get(), &mut room);
+                states = layer.apply(states, &rows, self.config.num_attention_heads.get(), &mut scratch);
                 outputs.extend(layers.contains(&depth).then(|| states.clone()));
             }
             Ok((outputs, rows))

@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::hub::MODEL;
-
 /// The encoder could not be fetched or read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The hub did not give a file.
     #[error(
-        "could not download {file} of {MODEL} from the model hub: {cause}\n\
-         Check the network and try again, or copy that model's folder here and name it with --encoder DIR"
+        "could not download {file} of {encoder} from the model hub: {cause}\n\
+         Check the network and try again, or copy that model's folder here and name it with `encoder=DIR`"
     )]
     Download {
+        /// The encoder's name.
+        encoder: String,
         /// The file's name.
         file: &'static str,
         /// Why not.
@@ -21,10 +21,12 @@ pub enum Error {
     },
     /// A file is not cached, and downloads are switched off.
     #[error(
-        "{file} of {MODEL} is not whole in the cache {}, and HF_HUB_OFFLINE is set\n\
-         Unset it to download the encoder, or name that model's folder with --encoder DIR", cache.display()
+        "{file} of {encoder} is not whole in the cache {}, and HF_HUB_OFFLINE is set\n\
+         Unset it to download the encoder, or name that model's folder with `encoder=DIR`", cache.display()
     )]
     Offline {
+        /// The encoder's name.
+        encoder: String,
         /// The file's name.
         file: &'static str,
         /// Where it was looked for.
@@ -33,9 +35,11 @@ pub enum Error {
     /// The cache is read-only or full.
     #[error(
         "cannot put the encoder into the cache {}: {cause}\n\
-         Set HF_HOME to a writable folder with 1.2 GB free, or name a copy of {MODEL} with --encoder DIR", cache.display()
+         Set HF_HOME to a writable folder with 1.2 GB free, or name a copy of {encoder} with `encoder=DIR`", cache.display()
     )]
     Cache {
+        /// The encoder's name.
+        encoder: String,
         /// Its folder.
         cache: PathBuf,
         /// What the system reported.
@@ -44,10 +48,12 @@ pub enum Error {
     /// A file of the encoder is missing, damaged or of another model.
     #[error(
         "{}: {problem}\n\
-         The encoder's folder must hold config.json, tokenizer.json and model.safetensors of {MODEL}, whole; \
+         The encoder's folder must hold config.json, tokenizer.json and model.safetensors of {encoder}, whole; \
          fetch them again", path.display()
     )]
     File {
+        /// The encoder's name.
+        encoder: String,
         /// The file.
         path: PathBuf,
         /// What is wrong with it.
@@ -57,6 +63,14 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn file(path: &Path, problem: impl ToString) -> Self {
-        Self::File { path: path.into(), problem: problem.to_string() }
+        Self::File { encoder: "the model's encoder".into(), path: path.into(), problem: problem.to_string() }
+    }
+
+    /// The same fault, of the encoder with this name.
+    pub(crate) fn of(mut self, name: &str) -> Self {
+        if let Self::File { encoder, .. } = &mut self {
+            *encoder = name.into();
+        }
+        self
     }
 }

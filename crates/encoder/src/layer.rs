@@ -6,10 +6,11 @@ use birole_learn::{Dense, Matrix, Norm, Precision, attend};
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::Gelu;
 
-use crate::{Error, config::Config, weights::Weights};
-
-/// A layer multiplies four times: into queries, keys and values, out of the attention, and into and out of its inner width.
-pub(crate) const PRODUCTS: usize = 4;
+use crate::{
+    Error,
+    config::{Config, PROJECTIONS},
+    weights::Weights,
+};
 
 /// Reads weights and sums them up in a checksum, by which a model knows the encoder that it was trained on.
 pub(crate) struct Loader<'a> {
@@ -21,7 +22,7 @@ pub(crate) struct Loader<'a> {
 /// A layer as the file has it.
 pub(crate) struct Stored {
     /// The weights, with a row for each output, and the bias.
-    pub(crate) products: [(Matrix, Vec<f32>); PRODUCTS],
+    pub(crate) projections: [(Matrix, Vec<f32>); PROJECTIONS],
     pub(crate) norms: [Norm; 2],
 }
 
@@ -37,7 +38,7 @@ impl<'a> Loader<'a> {
     }
 
     /// The named layers as one, with their outputs side by side.
-    fn product(&mut self, names: &[String], (inputs, outputs): (usize, usize)) -> Result<(Matrix, Vec<f32>), Error> {
+    fn projection(&mut self, names: &[String], (inputs, outputs): (usize, usize)) -> Result<(Matrix, Vec<f32>), Error> {
         let (mut weights, mut bias) = (Vec::new(), Vec::new());
         for name in names {
             weights.extend(self.tensor(&format!("{name}.weight"), &[outputs / names.len(), inputs])?);
@@ -55,44 +56,50 @@ impl<'a> Loader<'a> {
     pub(crate) fn layer(&mut self, index: usize) -> Result<Stored, Error> {
         let (name, shapes) = (|part: &str| format!("encoder.layer.{index}.{part}"), self.config.shapes());
         let inputs = ["query", "key", "value"].map(|part| name(&format!("attention.self.{part}")));
-        let inputs = self.product(&inputs, shapes[0])?;
-        let merge = self.product(&[name("attention.output.dense")], shapes[1])?;
+        let inputs = self.projection(&inputs, shapes[0])?;
+        let merge = self.projection(&[name("attention.output.dense")], shapes[1])?;
         let attention_norm = self.norm(&name("attention.output.LayerNorm"))?;
-        let expand = self.product(&[name("intermediate.dense")], shapes[2])?;
-        let contract = self.product(&[name("output.dense")], shapes[3])?;
+        let expand = self.projection(&[name("intermediate.dense")], shapes[2])?;
+        let contract = self.projection(&[name("output.dense")], shapes[3])?;
         let norms = [attention_norm, self.norm(&name("output.LayerNorm"))?];
-        Ok(Stored { products: [inputs, merge, expand, contract], norms })
+        Ok(Stored { projections: [inputs, merge, expand, contract], norms })
     }
 }
 
 pub(crate) struct Layer {
-    products: [Dense; PRODUCTS],
+    projections: [Dense; PROJECTIONS],
     norms: [Norm; 2],
 }
 
 impl Layer {
-    pub(crate) fn new(Stored { products, norms }: Stored, precision: Precision) -> Self {
-        Self { products: products.map(|(weights, bias)| Dense::new(&weights, bias, precision)), norms }
+    pub(crate) fn new(Stored { projections, norms }: Stored, precision: Precision) -> Self {
+        Self { projections: projections.map(|(weights, bias)| Dense::new(&weights, bias, precision)), norms }
     }
 
-    pub(crate) fn apply(&self, mut x: Matrix, sequences: &[Range<usize>], heads: usize, room: &mut Room) -> Matrix {
-        let [inputs, merge, expand, contract] = &self.products;
-        inputs.apply_into(&x, &mut room.inputs);
-        merge.add_to(&mut x, &attend(&room.inputs, sequences, heads));
+    pub(crate) fn apply(
+        &self,
+        mut x: Matrix,
+        sequences: &[Range<usize>],
+        heads: usize,
+        scratch: &mut Scratch,
+    ) -> Matrix {
+        let [inputs, merge, expand, contract] = &self.projections;
+        inputs.apply_into(&x, &mut scratch.inputs);
+        merge.add_to(&mut x, &attend(&scratch.inputs, sequences, heads));
         let mut x = self.norms[0].apply(x);
-        expand.apply_into(&x, &mut room.inner);
-        contract.add_activated_to(&mut x, &mut room.inner, |row| Gelu {}.map_mut(row));
+        expand.apply_into(&x, &mut scratch.inner);
+        contract.add_activated_to(&mut x, &mut scratch.inner, |row| Gelu {}.map_mut(row));
         self.norms[1].apply(x)
     }
 }
 
-/// The two wide matrices of a batch, which all layers use in turn.
-pub(crate) struct Room {
+/// Scratch buffers for a batch's two widest matrices, which all layers reuse.
+pub(crate) struct Scratch {
     inputs: Matrix,
     inner: Matrix,
 }
 
-impl Room {
+impl Scratch {
     pub(crate) fn new(rows: usize, config: &Config) -> Self {
         let [(_, inputs), _, (_, inner), _] = config.shapes();
         Self { inputs: Matrix::zeros(rows, inputs), inner: Matrix::zeros(rows, inner) }

@@ -1,9 +1,11 @@
-//! Words to vectors: the first layers of XLM-R (Conneau et al. 2020), batched and without padding.
+//! Words to vectors: the first layers of a RoBERTa-style transformer, batched and without padding.
 
 mod adapters;
 mod config;
+mod description;
 mod download;
 mod encoder;
+mod environment;
 mod error;
 mod hub;
 mod layer;
@@ -14,11 +16,9 @@ mod weights;
 mod windows;
 
 pub use adapters::Adapters;
+pub use description::Description;
 pub use encoder::{Encoder, Encoding};
 pub use error::Error;
-pub use hub::fetch;
+pub use hub::{Fetching, fetch};
 pub use subwords::Pieces;
 pub use tunable::Tunable;
-
-/// How many of the model's layers are run. Later ones serve its own training task, and link words worse.
-pub const DEPTH: usize = 8;

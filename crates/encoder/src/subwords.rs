@@ -3,10 +3,7 @@
 use std::{collections::HashMap, fs, ops::Range, path::Path};
 
 use serde::Deserialize;
-use tokenizers::{
-    NormalizedString, Normalizer, NormalizerWrapper, OffsetReferential, OffsetType, PreTokenizedString, PreTokenizer,
-    PreTokenizerWrapper,
-};
+use spm_precompiled::Precompiled;
 
 use crate::{Error, unigram::Unigram};
 
@@ -28,8 +25,7 @@ impl Pieces {
 #[derive(Deserialize)]
 struct Stored {
     added_tokens: Vec<Control>,
-    normalizer: NormalizerWrapper,
-    pre_tokenizer: PreTokenizerWrapper,
+    normalizer: Precompiled,
     model: Model,
 }
 
@@ -44,8 +40,7 @@ struct Model {
 }
 
 pub(crate) struct Vocabulary {
-    normalizer: NormalizerWrapper,
-    splitter: PreTokenizerWrapper,
+    normalizer: Precompiled,
     /// Without the control pieces, so that text which spells `</s>` stays text.
     unigram: Unigram,
     pub(crate) opening: u32,
@@ -58,7 +53,7 @@ impl Vocabulary {
     /// Reads the tokenizer of a model whose embedding table has `size` rows.
     pub(crate) fn open(path: &Path, size: usize) -> Result<Self, Error> {
         let text = fs::read_to_string(path).map_err(|error| Error::file(path, error))?;
-        let Stored { added_tokens, normalizer, pre_tokenizer: splitter, model: Model { vocab } } =
+        let Stored { added_tokens, normalizer, model: Model { vocab } } =
             serde_json::from_str(&text).map_err(|error| Error::file(path, error))?;
         if vocab.len() != size {
             return Err(Error::file(path, format!("its pieces ({}) are not the model's {size}", vocab.len())));
@@ -72,7 +67,7 @@ impl Vocabulary {
         for control in added_tokens {
             pieces.remove(&control.content);
         }
-        Ok(Self { normalizer, splitter, unigram: Unigram::new(pieces, unknown), opening, closing, bare_mark })
+        Ok(Self { normalizer, unigram: Unigram::new(pieces, unknown), opening, closing, bare_mark })
     }
 
     pub(crate) fn cut_all(&self, words: &[String]) -> Pieces {
@@ -83,37 +78,41 @@ impl Vocabulary {
 
     /// At least one subword: an invisible word is the bare mark.
     fn cut(&self, word: &str) -> Vec<u32> {
-        let mut pieces = self.ids(word).unwrap_or_default();
+        let mut pieces = self.ids(word);
         pieces.retain(|&id| id != self.bare_mark);
         if pieces.is_empty() { vec![self.bare_mark] } else { pieces }
     }
 
-    fn ids(&self, word: &str) -> tokenizers::Result<Vec<u32>> {
-        let mut normalized = NormalizedString::from(word);
-        self.normalizer.normalize(&mut normalized)?;
-        let mut parts = PreTokenizedString::from(normalized);
-        self.splitter.pre_tokenize(&mut parts)?;
-        let parts = parts.get_splits(OffsetReferential::Normalized, OffsetType::None);
-        Ok(parts.into_iter().flat_map(|(part, ..)| self.unigram.cut(part)).collect())
+    /// As in SentencePiece, each run between spaces starts with the mark `▁`, and no piece crosses one.
+    fn ids(&self, word: &str) -> Vec<u32> {
+        let normalised = self.normalizer.normalize_string(word);
+        let runs = normalised.split_whitespace().flat_map(|run| run.strip_prefix('▁').unwrap_or(run).split('▁'));
+        runs.flat_map(|run| self.unigram.cut(&format!("▁{run}"))).collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hub;
+    use crate::{Description, description::TOKENIZER};
+
+    fn base() -> Description {
+        let manifest: serde_json::Value = serde_json::from_str(include_str!("../../birole/model/model.json")).unwrap();
+        serde_json::from_value(manifest["pretrained"].clone()).unwrap()
+    }
 
     #[test]
     fn words_are_cut_as_the_tokenizers_crate_cuts_them_but_for_control_pieces() {
-        let path = crate::fetch().unwrap().join(hub::TOKENIZER);
+        let path = crate::fetch(&base(), &|_| ()).unwrap().join(TOKENIZER);
         let theirs = tokenizers::Tokenizer::from_file(&path).unwrap();
         let ours = Vocabulary::open(&path, theirs.get_vocab_size(false)).unwrap();
         // Pieces of all scripts, run together, and text that is unknown or that normalising changes.
         let piece = |nth: u32| theirs.id_to_token(4 + nth * 7919 % 249_990).unwrap().replace('▁', "");
-        let odd = ["", "\u{200c}", "\u{e000}\u{e001}", "ﬁ①", "ｅ\u{301}", "a\u{a0}b", "𠮷", "aaaaaaa", "…"];
+        let odd =
+            ["", "\u{200c}", "\u{e000}\u{e001}", "ﬁ①", "ｅ\u{301}", "a\u{a0}b", "𠮷", "aaaaaaa", "…", "a▁b", "▁▁"];
         for nth in 0..5000 {
             let word = [&piece(nth), odd[nth as usize % odd.len()], &piece(nth / 3), &piece(nth % 50)].concat();
-            assert_eq!(ours.ids(&word).unwrap(), theirs.encode_fast(&*word, false).unwrap().get_ids(), "{word}");
+            assert_eq!(ours.ids(&word), theirs.encode_fast(&*word, false).unwrap().get_ids(), "{word}");
         }
         assert!(ours.cut("</s>").iter().all(|&id| id > 3));
     }

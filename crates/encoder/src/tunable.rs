@@ -9,8 +9,9 @@ use std::{
 use birole_learn::{LowRank, Norm, Reversible, Tape, Var};
 
 use crate::{
-    Adapters, DEPTH, Encoder, Error, Pieces,
-    layer::{Loader, PRODUCTS, Room, Stored},
+    Adapters, Description, Encoder, Error, Pieces,
+    config::PROJECTIONS,
+    layer::{Loader, Scratch, Stored},
 };
 
 const DROPOUT: f32 = 0.1;
@@ -23,8 +24,8 @@ pub struct Tunable<'a> {
 }
 
 struct TunableLayer {
-    products: [Arc<Reversible>; PRODUCTS],
-    adapters: [LowRank; PRODUCTS],
+    projections: [Arc<Reversible>; PROJECTIONS],
+    adapters: [LowRank; PROJECTIONS],
     norms: [Arc<Norm>; 2],
 }
 
@@ -35,15 +36,23 @@ impl<'a> Tunable<'a> {
         let ends = [&encoder.vocabulary.opening, &encoder.vocabulary.closing];
         let ids: BTreeSet<&u32> = corpus.iter().flat_map(|pieces| &pieces.ids).chain(ends).collect();
         let embeddings = ids.into_iter().map(|&id| Ok((id, encoder.embedding(id)?))).collect::<Result<_, Error>>()?;
-        let layers = (adapters.untuned()..DEPTH).zip(&adapters.layers).map(|(index, adapters)| {
-            let Stored { products, norms } = Loader::new(&encoder.weights, &encoder.config).layer(index)?;
-            Ok(TunableLayer {
-                products: products.map(|(weights, bias)| Arc::new(Reversible::new(&weights, bias, encoder.precision))),
-                adapters: adapters.map(|adapter| adapter.after(before)),
-                norms: norms.map(Arc::new),
-            })
-        });
+        let layers = (adapters.untuned(encoder.layers.len())..encoder.layers.len()).zip(&adapters.layers).map(
+            |(index, adapters)| {
+                let Stored { projections, norms } = Loader::new(&encoder.weights, &encoder.config).layer(index)?;
+                Ok(TunableLayer {
+                    projections: projections
+                        .map(|(weights, bias)| Arc::new(Reversible::new(&weights, bias, encoder.precision))),
+                    adapters: adapters.map(|adapter| adapter.after(before)),
+                    norms: norms.map(Arc::new),
+                })
+            },
+        );
         Ok(Self { encoder, layers: layers.collect::<Result<_, Error>>()?, embeddings })
+    }
+
+    /// Which encoder it is, and which layers feed what.
+    pub fn description(&self) -> &Description {
+        self.encoder.description()
     }
 
     /// The outputs of the `layers` asked for, which must be tuned ones: a row for each subword of each sentence.
@@ -51,25 +60,26 @@ impl<'a> Tunable<'a> {
         let (encoder, heads) = (self.encoder, self.encoder.config.num_attention_heads.get());
         let sequences = encoder.sequences(sentences.iter().copied());
         let Ok((states, rows)) = encoder.embed(&sequences, |id| Ok::<_, Infallible>(self.embeddings[&id].clone()));
-        let untuned = DEPTH - self.layers.len();
-        let mut room = Room::new(states.rows(), &encoder.config);
-        let states =
-            encoder.layers[..untuned].iter().fold(states, |states, layer| layer.apply(states, &rows, heads, &mut room));
+        let untuned = encoder.layers.len() - self.layers.len();
+        let mut scratch = Scratch::new(states.rows(), &encoder.config);
+        let states = encoder.layers[..untuned]
+            .iter()
+            .fold(states, |states, layer| layer.apply(states, &rows, heads, &mut scratch));
         let mut x = tape.input(states);
-        let outputs = self.layers.iter().map(|TunableLayer { products, adapters, norms }| {
-            let product = |tape: &mut Tape<'_>, nth: usize, x| adapters[nth].apply(tape, &products[nth], x);
+        let outputs = self.layers.iter().map(|TunableLayer { projections, adapters, norms }| {
+            let projection = |tape: &mut Tape<'_>, nth: usize, x| adapters[nth].apply(tape, &projections[nth], x);
             let close = |tape: &mut Tape<'_>, nth: usize, x, change| {
                 let change = tape.dropout(change, DROPOUT);
                 let sum = tape.add(x, change);
                 tape.normalise(sum, &norms[nth])
             };
-            let inputs = product(tape, 0, x);
+            let inputs = projection(tape, 0, x);
             let attention = tape.attend(inputs, rows.clone(), heads);
-            let change = product(tape, 1, attention);
+            let change = projection(tape, 1, attention);
             x = close(tape, 0, x, change);
-            let inner = product(tape, 2, x);
+            let inner = projection(tape, 2, x);
             let inner = tape.gelu(inner);
-            let change = product(tape, 3, inner);
+            let change = projection(tape, 3, inner);
             x = close(tape, 1, x, change);
             x
         });

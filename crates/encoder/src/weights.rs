@@ -1,4 +1,4 @@
-//! Reads tensors from a safetensors file on demand. The embedding table is 768 MB, and a run needs few of its rows.
+//! Reads tensors from a safetensors file on demand. The embedding table is most of it, and a run needs few of its rows.
 
 use std::{
     fs::File,

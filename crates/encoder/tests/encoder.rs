@@ -2,14 +2,23 @@
 
 use std::{fs, path::Path, sync::LazyLock};
 
-use birole_encoder::{Adapters, Encoder, Error, fetch};
+use birole_encoder::{Adapters, Description, Encoder, Error};
 use birole_learn::{Precision, dot};
 use serde::Deserialize;
 
 static ENCODER: LazyLock<Encoder> = LazyLock::new(|| open(&fetch().unwrap(), Precision::F32).unwrap());
 
+fn base() -> Description {
+    let manifest: serde_json::Value = serde_json::from_str(include_str!("../../birole/model/model.json")).unwrap();
+    serde_json::from_value(manifest["pretrained"].clone()).unwrap()
+}
+
+fn fetch() -> Result<std::path::PathBuf, Error> {
+    birole_encoder::fetch(&base(), &|_| ())
+}
+
 fn open(folder: &Path, precision: Precision) -> Result<Encoder, Error> {
-    Encoder::open(folder, &Adapters::default(), precision)
+    Encoder::open(folder, &base(), &Adapters::default(), precision)
 }
 
 #[derive(Deserialize)]

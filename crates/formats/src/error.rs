@@ -42,7 +42,7 @@ pub enum Error {
     },
     /// A line's bytes are not text.
     #[error(
-        "{place}: not {expected} text; name the file's encoding with --encoding, \
+        "{place}: not {expected} text; name the file's encoding with `encoding`, \
          such as gb18030, big5, windows-1252 or utf-16le"
     )]
     Encoding {

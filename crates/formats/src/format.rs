@@ -2,6 +2,8 @@
 
 use std::{path::Path, str::FromStr};
 
+use birole_record::Record;
+
 use crate::Error;
 
 /// A format that can be read.
@@ -137,6 +139,11 @@ impl OutputFormat {
     /// Whether it counts tokens, so that raw text cannot be written in it.
     pub fn needs_tokens(self) -> bool {
         self.is_monolingual() || self == Self::StandOff
+    }
+
+    /// Whether `record` has raw text, and must be tokenised before it can be written in this format.
+    pub fn lacks_tokens(self, record: &Record) -> bool {
+        self.needs_tokens() && record.sides().any(|side| side.tokens.is_empty() && !side.text.trim().is_empty())
     }
 
     /// The format that the extension names, in any letter case, if it names one.

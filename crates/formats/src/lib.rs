@@ -19,18 +19,18 @@
 
 mod error;
 mod format;
-mod intake;
 mod language;
+mod limits;
 mod read;
 mod stand_off;
 mod write;
 
 pub use error::{Error, Place};
 pub use format::{InputFormat, OutputFormat, is_gzip};
-pub use intake::{Encoding, Intake};
+pub use limits::{Encoding, ReadLimits};
 pub use read::{
-    Entry, LinkFile, PairLinks, Parses, ReadOptions, Records, TreeFile, WordLinkSet, lacks_text, read, read_dictionary,
-    read_frame_files, read_joined, read_json, read_link_file, read_trees, respell_first,
+    Entry, LinkFile, PairLinks, Parses, ReadOptions, Records, TreeFile, WordLinkSet, lacks_text, normalise_first, read,
+    read_dictionary, read_frame_files, read_joined, read_json, read_link_file, read_trees,
 };
 pub use write::{
     Which, Writer,

@@ -1,21 +1,19 @@
-//! Matrices, layers, losses and optimisers. Knows nothing of language.
+//! Layers, losses and optimisers. Knows nothing of language.
 //!
 //! A network keeps its weights in [`Params`] and runs on a [`Tape`], which in training records each step so that
 //! [`Tape::backward`] can give the gradients.
 
 mod adam;
 mod attention;
-mod course;
 mod frozen;
-mod int8;
 mod layers;
 mod logistic;
 mod loss;
 mod lstm;
-mod matrix;
 mod params;
 pub mod powell;
 mod rows;
+mod schedule;
 mod segments;
 pub mod sparse;
 mod stack;
@@ -24,14 +22,14 @@ mod trainer;
 
 pub use adam::Adam;
 pub use attention::attend;
-pub use course::Course;
-pub use frozen::{Dense, LowRank, Norm, Precision, Reversible};
+pub use birole_kernels::{Dense, Matrix, Packed, Precision, View, add_scaled, dot};
+pub use frozen::{LowRank, Norm, Reversible};
 pub use layers::{Embedding, Linear};
 pub use logistic::Logistic;
 pub use loss::softmax;
 pub use lstm::BiLstm;
-pub use matrix::{Matrix, Packed, View, add_scaled, dot};
 pub use params::{Gradients, Params};
+pub use schedule::BatchSchedule;
 pub use segments::{Segment, SegmentTarget, Segmentation};
 pub use stack::{Stack, end_to_end};
 pub use tape::{Tape, Var};

@@ -56,7 +56,7 @@ impl BiLstm {
     }
 }
 
-/// One direction's run. Its rows are ordered by time step, longest sequence first, so that a step is one product.
+/// One direction's run. Its rows are ordered by time step, longest sequence first, so that a step is one matmul.
 struct Pass {
     direction: usize,
     /// The caller's row for each of ours.

@@ -1,10 +1,10 @@
-//! Takes a network through a course, a step at a time, with each batch shared among the threads.
+//! Takes a network through a schedule, a step at a time, with each batch shared among the threads.
 
 use rand::SeedableRng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Adam, Course, Gradients, Matrix, Params, Random, Tape};
+use crate::{Adam, BatchSchedule, Gradients, Matrix, Params, Random, Tape};
 
 const WEIGHT_DECAY: f32 = 0.01;
 /// More shares of a batch would each be too small to multiply efficiently.
@@ -15,18 +15,18 @@ pub trait Learner: Clone + Sync {
     /// A sentence with its gold analysis.
     type Example<'a>: Copy + Sync;
     /// An example as the network's right answers.
-    type Lesson<'a>: Send + Sync;
+    type Instance<'a>: Send + Sync;
 
     /// Its weights.
     fn params(&self) -> &Params;
     /// Its weights, to change.
     fn params_mut(&mut self) -> &mut Params;
-    /// Works out the right answers, once for a whole course.
-    fn lesson<'a>(&self, example: Self::Example<'a>) -> Self::Lesson<'a>;
-    /// The length of a lesson's sentence.
-    fn words(lesson: &Self::Lesson<'_>) -> usize;
-    /// Runs on `lessons` and puts all its losses on the tape.
-    fn examine(&self, tape: &mut Tape<'_>, lessons: &[&Self::Lesson<'_>]);
+    /// Works out the right answers, once for a whole schedule.
+    fn instance<'a>(&self, example: Self::Example<'a>) -> Self::Instance<'a>;
+    /// The length of an instance's sentence.
+    fn words(instance: &Self::Instance<'_>) -> usize;
+    /// Runs on `instances` and puts all its losses on the tape.
+    fn add_losses(&self, tape: &mut Tape<'_>, instances: &[&Self::Instance<'_>]);
 }
 
 /// A network in training. It serialises as a checkpoint, at full precision.
@@ -72,23 +72,23 @@ impl<L: Learner> Trainer<L> {
         self.done
     }
 
-    /// Learns from the course's next batch and returns its loss for each word, or nothing at the course's end.
-    pub fn step(&mut self, course: &Course<'_, L>) -> Option<f32> {
-        let batch = course.batch(self.done)?;
+    /// Learns from the schedule's next batch and returns its loss for each word, or nothing at the schedule's end.
+    pub fn step(&mut self, schedule: &BatchSchedule<'_, L>) -> Option<f32> {
+        let batch = schedule.batch(self.done)?;
         let (learner, shares) = (&self.learner, rayon::current_num_threads().min(MAX_SHARES));
         self.gradients.resize_with(shares, || Gradients::new(learner.params()));
         let losses = self.gradients.par_iter_mut().take(batch.len()).enumerate().map(|(share, gradients)| {
             let mut tape =
                 Tape::training(learner.params(), Random::seed_from_u64((self.done * MAX_SHARES + share) as u64));
-            learner.examine(&mut tape, &batch.iter().skip(share).step_by(shares).copied().collect::<Vec<_>>());
+            learner.add_losses(&mut tape, &batch.iter().skip(share).step_by(shares).copied().collect::<Vec<_>>());
             tape.backward(gradients)
         });
         let loss: f32 = losses.sum();
         let (sum, others) = self.gradients.split_first_mut()?;
         sum.absorb(others);
-        self.adam.step(self.learner.params_mut(), sum, course.rate(self.done));
+        self.adam.step(self.learner.params_mut(), sum, schedule.rate(self.done));
         self.done += 1;
-        Some(loss / batch.iter().map(|lesson| L::words(lesson)).sum::<usize>() as f32)
+        Some(loss / batch.iter().map(|instance| L::words(instance)).sum::<usize>() as f32)
     }
 
     /// The network as trained so far.
@@ -108,7 +108,7 @@ mod tests {
 
     impl Learner for Table {
         type Example<'a> = usize;
-        type Lesson<'a> = usize;
+        type Instance<'a> = usize;
 
         fn params(&self) -> &Params {
             &self.0
@@ -118,7 +118,7 @@ mod tests {
             &mut self.0
         }
 
-        fn lesson<'a>(&self, example: Self::Example<'a>) -> Self::Lesson<'a> {
+        fn instance<'a>(&self, example: Self::Example<'a>) -> Self::Instance<'a> {
             example
         }
 
@@ -126,10 +126,10 @@ mod tests {
             1
         }
 
-        fn examine(&self, tape: &mut Tape<'_>, lessons: &[&usize]) {
-            let scores = self.1.lookup(tape, lessons.iter().map(|&&lesson| lesson));
+        fn add_losses(&self, tape: &mut Tape<'_>, instances: &[&usize]) {
+            let scores = self.1.lookup(tape, instances.iter().map(|&&instance| instance));
             let scores = tape.dropout(scores, 0.2);
-            tape.classify(scores, 1.0, |row, class| *lessons[row] == class);
+            tape.classify(scores, 1.0, |row, class| *instances[row] == class);
         }
     }
 
@@ -138,10 +138,10 @@ mod tests {
         let mut params = Params::default();
         let embedding = Embedding::new(&mut params, 3, 3, 0.1, &mut Random::seed_from_u64(0));
         let untrained = Table(params, embedding);
-        let course = Course::new(&untrained, &[0, 1, 2], vec![vec![0, 1, 2]; 10], 0.1);
+        let schedule = BatchSchedule::new(&untrained, &[0, 1, 2], vec![vec![0, 1, 2]; 10], 0.1);
         let [unbroken, resumed] = [false, true].map(|stops| {
             let mut trainer = Trainer::new(untrained.clone());
-            while trainer.step(&course).is_some() {
+            while trainer.step(&schedule).is_some() {
                 if stops {
                     trainer = postcard::from_bytes(&postcard::to_stdvec(&trainer).unwrap()).unwrap();
                 }

@@ -1,21 +1,28 @@
 //! The data that every stage shares: tokens, trees, spans, roles, frames, pairs and the frame lexicon. No I/O.
 //!
-//! A [`Record`] serialises to one line of the product's JSON Lines format.
+//! A [`Record`] serialises to, and deserialises from, one line of the product's JSON Lines format.
 
 mod check;
+mod cursor;
 mod frame;
+pub mod json;
+mod language;
 mod lexicon;
 mod range;
 mod record;
 mod role;
 mod side;
 mod tree;
+mod validate;
 
 pub use check::{Check, Excerpt, Finding, FindingKind, Severity};
+pub use cursor::Cursor;
 pub use frame::{Argument, Candidate, Frame, Span, is_light_roleset};
+pub use language::Language;
 pub use lexicon::{Alias, Lexicon, NumberedRole, Roleset};
 pub use range::{CharRange, TokenRange};
 pub use record::{Link, Pair, Record, WordLink};
 pub use role::{Role, RoleError};
 pub use side::{Side, Token};
 pub use tree::{Phrase, Tree};
+pub use validate::{InvalidRecord, find_cycle};

@@ -57,6 +57,29 @@ impl Record {
         std::iter::once(&self.source).chain(&self.target)
     }
 
+    /// False when it has tokens without their words, as from a plain props file. It can then be scored but not labelled.
+    pub fn has_words(&self) -> bool {
+        self.sides().all(|side| side.tokens.iter().all(|token| !token.text.is_empty()))
+    }
+
+    /// The same pair with source and target swapped, and with them its word links and pairs. A `check` is dropped.
+    #[must_use]
+    pub fn reversed(mut self) -> Self {
+        let Some(target) = &mut self.target else { return self };
+        std::mem::swap(&mut self.source, target);
+        if let Some(links) = &mut self.word_links {
+            links.iter_mut().for_each(|link| *link = (link.1, link.0));
+            links.sort_unstable();
+        }
+        for pair in self.pairs.iter_mut().flatten() {
+            (pair.source, pair.target) = (pair.target, pair.source);
+            pair.links.iter_mut().for_each(|link| (link.source, link.target) = (link.target, link.source));
+            pair.links.sort_by_key(|link| (link.source, link.target));
+        }
+        self.pairs.iter_mut().for_each(|pairs| pairs.sort_by_key(|pair| pair.source));
+        Self { check: None, ..self }
+    }
+
     /// [`Record::sides`], to change.
     pub fn sides_mut(&mut self) -> impl Iterator<Item = &mut Side> {
         std::iter::once(&mut self.source).chain(&mut self.target)

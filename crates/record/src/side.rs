@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{CharRange, Frame, Span, TokenRange, Tree};
+use crate::{CharRange, Frame, Language, Span, TokenRange, Tree};
 
 /// A word or punctuation mark.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -72,6 +72,12 @@ impl Side {
             start = end + 1;
         }
         side
+    }
+
+    /// The language that it names, if it names one.
+    #[doc(hidden)]
+    pub fn language(&self) -> Option<Language> {
+        self.lang.as_deref().map(Language::from_tag)
     }
 
     /// The tree that the tokens' own tags, heads and relations make, if each has a relation.

@@ -51,20 +51,20 @@ impl<'a> Matching<'a> {
     /// Predicates match when they overlap, the closest first. CoNLL-2005 also wants equal lemmas.
     pub fn new(gold: &'a Side, system: &'a Side, end_to_end: bool) -> Self {
         let (gold, system) = (Measured::new(gold, end_to_end), Measured::new(system, end_to_end));
-        let mut offers = Vec::new();
+        let mut candidate_sets = Vec::new();
         for (g, gold_frame) in gold.side.frames.iter().enumerate() {
             let a = gold.extent(&gold_frame.predicate);
             for (s, system_frame) in system.side.frames.iter().enumerate() {
                 let b = system.extent(&system_frame.predicate);
                 let shared = a.1.min(b.1).saturating_sub(a.0.max(b.0));
                 if (shared > 0 || a == b) && (end_to_end || !lemmas_differ(gold_frame, system_frame)) {
-                    offers.push((a != b, Reverse(shared), g, s));
+                    candidate_sets.push((a != b, Reverse(shared), g, s));
                 }
             }
         }
-        offers.sort_unstable();
+        candidate_sets.sort_unstable();
         let (mut system_of, mut gold_of) = (vec![None; gold.side.frames.len()], vec![None; system.side.frames.len()]);
-        for (.., g, s) in offers {
+        for (.., g, s) in candidate_sets {
             if system_of[g].is_none() && gold_of[s].is_none() {
                 (system_of[g], gold_of[s]) = (Some(s), Some(g));
             }

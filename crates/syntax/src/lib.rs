@@ -10,5 +10,5 @@ mod ud2;
 
 pub use heads::phrase_heads;
 pub use parser::{Example, MAX_WORDS, Parser, Parses};
-pub use sentence::{LAYERS, Sentence, Standardiser};
+pub use sentence::{Sentence, Standardiser};
 pub use ud2::{Convention, to_ud2};

@@ -1,25 +1,24 @@
 //! A sentence as the networks take it: its words, each with one vector.
 
+use birole_record::Language;
+
 use birole_learn::{Matrix, Tape, Var, add_scaled};
 use half::{f16, slice::HalfFloatSliceExt, vec::HalfFloatVecExt};
 use serde::{Deserialize, Serialize};
 
-/// The encoder layers that the networks read, counted from 1.
-pub const LAYERS: [usize; 2] = [5, 8];
-
 /// Words and their vectors.
 #[derive(Clone, Debug)]
 pub struct Sentence {
-    /// Its language's code.
-    pub lang: String,
+    /// Its language.
+    pub lang: Language,
     words: Vec<String>,
     /// For each word, the mean of its subwords at each layer. Half precision, since training holds whole corpora.
     vectors: Vec<f16>,
 }
 
 impl Sentence {
-    /// `layers` are those of [`LAYERS`], with a row for each subword; `word_of` gives each subword's word.
-    pub fn new(lang: &str, words: Vec<String>, word_of: &[usize], layers: &[&Matrix]) -> Self {
+    /// `layers` are the encoder layers that the networks read, with a row for each subword; `word_of` gives each subword's word.
+    pub fn new(lang: Language, words: Vec<String>, word_of: &[usize], layers: &[&Matrix]) -> Self {
         let mut vectors = Vec::new();
         let mut first = 0;
         for subwords in word_of.chunk_by(|a, b| a == b) {
@@ -31,12 +30,12 @@ impl Sentence {
             }
             first += subwords.len();
         }
-        Self { lang: lang.into(), words, vectors }
+        Self { lang, words, vectors }
     }
 
     /// A sentence from what [`Sentence::vectors`] gave.
-    pub fn from_vectors(lang: &str, words: Vec<String>, vectors: Vec<f16>) -> Self {
-        Self { lang: lang.into(), words, vectors }
+    pub fn from_vectors(lang: Language, words: Vec<String>, vectors: Vec<f16>) -> Self {
+        Self { lang, words, vectors }
     }
 
     /// The words' vectors end to end, to be cached.

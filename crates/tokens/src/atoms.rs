@@ -6,7 +6,7 @@ use birole_record::CharRange;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::characters::{fold, is_han, is_invisible, is_separator};
-use crate::spelling::simplify;
+use crate::normalise::simplify;
 
 /// What an atom is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 
 use crate::atoms::{Atom, Kind};
 use crate::linear::Features;
-use crate::spelling::JIEBA;
+use crate::normalise::JIEBA;
 use crate::vocabulary::Vocabulary;
 
 /// The longest dictionary word that is looked for, in characters.

@@ -1,9 +1,11 @@
 //! Token ends in German, Spanish and French, by rule, since no gold tokens of theirs were learnt from.
 
+use birole_record::Language;
+
 use crate::atoms::{Atom, Kind};
 
 /// The languages that the rules are for.
-pub const LANGUAGES: [&str; 3] = ["de", "es", "fr"];
+pub const LANGUAGES: [Language; 3] = [Language::German, Language::Spanish, Language::French];
 
 /// French words that lose their vowel before another word.
 const ELIDED: [&str; 13] = ["c", "d", "j", "l", "m", "n", "s", "t", "qu", "jusqu", "lorsqu", "puisqu", "quoiqu"];
@@ -15,7 +17,7 @@ const GERMAN_ARTICLES: &str = "am im vom zum zur der die das den dem des";
 const GERMAN_MONTHS: &str = "januar februar märz april mai juni juli august september oktober november dezember";
 
 /// Whether a token starts at the atom `at`, which follows another with no space between.
-pub fn starts_token(atoms: &[Atom], at: usize, lang: &str) -> bool {
+pub fn starts_token(atoms: &[Atom], at: usize, lang: Language) -> bool {
     let near = |offset: isize| at.checked_add_signed(offset).and_then(|index| atoms.get(index));
     // An atom that no space parts from this gap, at most two before it or one after.
     let joined =
@@ -25,20 +27,22 @@ pub fn starts_token(atoms: &[Atom], at: usize, lang: &str) -> bool {
     let is_word = |offset| is(offset, Kind::Letters) || is(offset, Kind::Number);
     let among = |offset, words: &[&str]| words.contains(&form(joined(offset)).as_str());
     let joins = match (form(near(-1)).as_str(), form(near(0)).as_str()) {
-        (_, "-") => is_word(-1) && is_word(1) && !(lang == "fr" && among(1, &INVERTED) && !among(-1, &["t"])),
+        (_, "-") => {
+            is_word(-1) && is_word(1) && !(lang == Language::French && among(1, &INVERTED) && !among(-1, &["t"]))
+        }
         ("-", _) => is_word(-2) && is_word(0),
         (_, "'") => is(-1, Kind::Letters) && is(1, Kind::Letters),
-        ("'", _) => is(-2, Kind::Letters) && is(0, Kind::Letters) && !(lang == "fr" && among(-2, &ELIDED)),
+        ("'", _) => is(-2, Kind::Letters) && is(0, Kind::Letters) && !(lang == Language::French && among(-2, &ELIDED)),
         (_, ",") => is(-1, Kind::Number) && is(1, Kind::Number),
         (",", _) => is(-2, Kind::Number) && is(0, Kind::Number),
         (".", ".") => true,
         (before, ".") if is(-1, Kind::Letters) => {
             // Spanish doubles the initials of a plural: `EE. UU.`
-            let doubled = lang == "es" && matches!(before.as_bytes(), [first, second] if first == second);
+            let doubled = lang == Language::Spanish && matches!(before.as_bytes(), [first, second] if first == second);
             near(1).is_some() && (before.chars().count() == 1 || doubled || ABBREVIATIONS.contains(&before))
         }
         // A German ordinal: `der 3. Mann`, `bis 3. Mai`.
-        (before, ".") if lang == "de" && is(-1, Kind::Number) && before.len() < 3 && near(1).is_some() => {
+        (before, ".") if lang == Language::German && is(-1, Kind::Number) && before.len() < 3 && near(1).is_some() => {
             let listed = |list: &str, atom| list.split(' ').any(|word| word == form(atom));
             listed(GERMAN_ARTICLES, near(-2)) || listed(GERMAN_MONTHS, near(1))
         }
@@ -49,6 +53,8 @@ pub fn starts_token(atoms: &[Atom], at: usize, lang: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use birole_record::Language;
+
     use crate::Tokenizer;
 
     #[test]
@@ -56,18 +62,22 @@ mod tests {
         let untrained = Tokenizer::train(&[], &[]);
         for (lang, text, expected) in [
             (
-                "fr",
+                Language::French,
                 "L’homme dont j'ai parlé, a-t-il dit, part aujourd'hui.",
                 "L’ homme dont j' ai parlé , a -t-il dit , part aujourd'hui .",
             ),
-            ("fr", "M. Roux vit à Saint-Denis - enfin...", "M. Roux vit à Saint-Denis - enfin ..."),
+            (Language::French, "M. Roux vit à Saint-Denis - enfin...", "M. Roux vit à Saint-Denis - enfin ..."),
             (
-                "de",
+                Language::German,
                 "Der US-Präsident zahlte am 3. Mai 1,5 Mio. Euro, nicht 2.",
                 "Der US-Präsident zahlte am 3. Mai 1,5 Mio. Euro , nicht 2 .",
             ),
-            ("es", "¿Quién vio al Sr. Díaz? «Nadie», dijo.", "¿ Quién vio al Sr. Díaz ? « Nadie » , dijo ."),
-            ("es", "Los EE. UU. siguen.", "Los EE. UU. siguen ."),
+            (
+                Language::Spanish,
+                "¿Quién vio al Sr. Díaz? «Nadie», dijo.",
+                "¿ Quién vio al Sr. Díaz ? « Nadie » , dijo .",
+            ),
+            (Language::Spanish, "Los EE. UU. siguen.", "Los EE. UU. siguen ."),
         ] {
             let tokens = Vec::from_iter(untrained.tokenize(text, lang).into_iter().map(|token| token.text));
             assert_eq!(tokens.join(" "), expected);

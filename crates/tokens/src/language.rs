@@ -1,20 +1,22 @@
 //! Tells Chinese from English by script. Words are counted, not letters, since each language quotes the other's names.
 
+use birole_record::Language;
+
 use crate::characters::is_han;
 
-/// `"zh"` or `"en"`, by script. Text with no Chinese character is `"en"`.
-pub fn guess_language(text: &str) -> &'static str {
+/// Chinese or English, by script. Text with no Chinese character is English.
+pub fn guess_language(text: &str) -> Language {
     let census = Census::of(text);
     // A Chinese word is about two characters, and a capitalised word may well be a name within Chinese.
     let chinese = 2 * (census.han + census.chinese_stops);
     let english = 4 * census.lower_case_words + census.other_words;
-    if census.han > 0 && chinese > english { "zh" } else { "en" }
+    if census.han > 0 && chinese > english { Language::Chinese } else { Language::English }
 }
 
 /// False only when the text is plainly not in `lang`. A name, a number or an empty line looks like any language.
-pub fn looks_like(text: &str, lang: &str) -> bool {
+pub fn looks_like(text: &str, lang: Language) -> bool {
     let census = Census::of(text);
-    if lang == "zh" {
+    if lang == Language::Chinese {
         census.lower_case_words < 2 + 2 * census.han
     } else {
         census.han < 4 + 4 * census.lower_case_words + census.other_words
@@ -53,20 +55,20 @@ mod tests {
     fn borrowed_names_do_not_change_the_language() {
         for text in ["好", "我用iPhone 15拍照", "他在 Bank of New York Mellon 工作。", "见 https://example.com/a/b"]
         {
-            assert_eq!(guess_language(text), "zh", "{text}");
+            assert_eq!(guess_language(text), Language::Chinese, "{text}");
         }
         for text in ["", "42", "😀 𠮷田 bought a café.", "She studied at 北京大学 last year.", "。。。"] {
-            assert_eq!(guess_language(text), "en", "{text}");
+            assert_eq!(guess_language(text), Language::English, "{text}");
         }
     }
 
     #[test]
     fn only_plain_mismatches_are_refused() {
-        assert!(!looks_like("The mayor resigned.", "zh"));
-        assert!(!looks_like("She met 王明 at the station in the old town.", "zh"));
-        assert!(!looks_like("我用iPhone 15拍了照片", "en"));
+        assert!(!looks_like("The mayor resigned.", Language::Chinese));
+        assert!(!looks_like("She met 王明 at the station in the old town.", Language::Chinese));
+        assert!(!looks_like("我用iPhone 15拍了照片", Language::English));
         for text in ["", "2024", "iPhone 15 Pro", "王明", "www.example.com"] {
-            assert!(looks_like(text, "zh") && looks_like(text, "en"), "{text}");
+            assert!(looks_like(text, Language::Chinese) && looks_like(text, Language::English), "{text}");
         }
     }
 }

@@ -4,11 +4,11 @@
 //! whether a token ends there. Chinese is read in simplified script, so both scripts give the same tokens.
 //!
 //! ```
-//! use birole_record::Side;
+//! use birole_record::{Language, Side};
 //!
 //! let side = Side::tokenized("The mayor resigned . Nobody replaced her .");
 //! assert_eq!(birole_tokens::sentences(&side.tokens).len(), 2);
-//! assert_eq!(birole_tokens::spellings(&Side::tokenized("這項 計劃").tokens, "zh"), ["这项", "计划"]);
+//! assert_eq!(birole_tokens::normalised_words(&Side::tokenized("這項 計劃").tokens, Language::Chinese), ["这项", "计划"]);
 //! ```
 
 mod atoms;
@@ -19,13 +19,13 @@ mod english;
 mod european;
 mod language;
 mod linear;
+mod normalise;
 mod sentences;
-mod spelling;
 mod tokenizer;
 mod vocabulary;
 
 pub use dictionary::Dictionary;
 pub use language::{guess_language, looks_like};
+pub use normalise::{normalised_words, traditional};
 pub use sentences::sentences;
-pub use spelling::{spellings, traditional};
 pub use tokenizer::Tokenizer;

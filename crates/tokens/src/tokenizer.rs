@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use birole_record::{CharRange, Side, Token};
+use birole_record::{CharRange, Language, Side, Token};
 use serde::{Deserialize, Serialize};
 
 use crate::atoms::{Atom, atoms};
@@ -33,7 +33,8 @@ impl Tokenizer {
     /// Chinese treebanks disagree on what a word is. The conventions of `target` are followed, and `others` teach
     /// whatever it does not show; where a side has frames, their edges count for more. English sides are pooled.
     pub fn train(target: &[&Side], others: &[&Side]) -> Self {
-        let is_chinese = |side: &&Side| side.lang.as_deref().unwrap_or_else(|| guess_language(&side.text)) == "zh";
+        let is_chinese =
+            |side: &&Side| side.language().unwrap_or_else(|| guess_language(&side.text)) == Language::Chinese;
         let [(target_chinese, target_english), (other_chinese, other_english)] = [target, others].map(|sides| {
             sides.iter().copied().filter(|side| !side.tokens.is_empty()).partition::<Vec<_>, _>(is_chinese)
         });
@@ -53,17 +54,17 @@ impl Tokenizer {
         Self { chinese, english, vocabulary }
     }
 
-    /// The tokens of `text`. German, Spanish and French are cut by rule, and any other but `"zh"` like English.
+    /// The tokens of `text`. German, Spanish and French are cut by rule, and any other but Chinese like English.
     ///
     /// Every visible character is in exactly one token, and white space is in none. No token splits a grapheme
     /// cluster or a number, or is made of invisible characters alone.
-    pub fn tokenize(&self, text: &str, lang: &str) -> Vec<Token> {
+    pub fn tokenize(&self, text: &str, lang: Language) -> Vec<Token> {
         self.tokenize_with(text, lang, &Dictionary::default())
     }
 
     /// The same, with each word of `dictionary` as one token.
-    pub fn tokenize_with(&self, text: &str, lang: &str, dictionary: &Dictionary) -> Vec<Token> {
-        let chinese = lang == "zh";
+    pub fn tokenize_with(&self, text: &str, lang: Language, dictionary: &Dictionary) -> Vec<Token> {
+        let chinese = lang == Language::Chinese;
         let model = if chinese { &self.chinese } else { &self.english };
         let atoms = atoms(text, chinese);
         let mut starts_token = vec![true; atoms.len()];

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use birole_record::{CharRange, Side, Token};
-use birole_tokens::{Tokenizer, sentences, spellings};
+use birole_record::{CharRange, Language, Side, Token};
+use birole_tokens::{Tokenizer, normalised_words, sentences};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use unicode_segmentation::UnicodeSegmentation;
@@ -39,33 +39,42 @@ fn train() -> Tokenizer {
 
 static TOKENIZER: LazyLock<Tokenizer> = LazyLock::new(train);
 
-fn cut(text: &str, lang: &str) -> String {
+fn cut(text: &str, lang: Language) -> String {
     TOKENIZER.tokenize(text, lang).into_iter().map(|token| token.text).collect::<Vec<_>>().join("|")
 }
 
-fn ranges(text: &str, lang: &str) -> Vec<CharRange> {
+fn ranges(text: &str, lang: Language) -> Vec<CharRange> {
     TOKENIZER.tokenize(text, lang).iter().map(|token| token.chars).collect()
 }
 
 #[test]
 fn what_was_learnt_carries_over_to_new_sentences() {
-    assert_eq!(cut("法院驳回了上诉。", "zh"), "法院|驳回|了|上诉|。");
-    assert_eq!(cut("“Prof. Ng isn’t Bob’s part-time cook.”", "en"), "“|Prof.|Ng|is|n’t|Bob|’s|part|-|time|cook|.|”");
+    assert_eq!(cut("法院驳回了上诉。", Language::Chinese), "法院|驳回|了|上诉|。");
+    assert_eq!(
+        cut("“Prof. Ng isn’t Bob’s part-time cook.”", Language::English),
+        "“|Prof.|Ng|is|n’t|Bob|’s|part|-|time|cook|.|”"
+    );
 }
 
 #[test]
 fn script_and_width_do_not_change_the_ranges() {
-    assert_eq!(ranges("老師看著這項計劃，說「好」。", "zh"), ranges("老师看着这项计划,说“好”｡", "zh"));
-    assert_eq!(ranges("买了１．５升ＡＢ型汽油", "zh"), ranges("买了1.5升AB型汽油", "zh"));
-    assert_eq!(cut("這項計劃", "zh"), "這|項|計劃");
+    assert_eq!(
+        ranges("老師看著這項計劃，說「好」。", Language::Chinese),
+        ranges("老师看着这项计划,说“好”｡", Language::Chinese)
+    );
+    assert_eq!(ranges("买了１．５升ＡＢ型汽油", Language::Chinese), ranges("买了1.5升AB型汽油", Language::Chinese));
+    assert_eq!(cut("這項計劃", Language::Chinese), "這|項|計劃");
 }
 
 #[test]
 fn white_space_parts_tokens_and_counts_in_offsets() {
-    assert_eq!(ranges("我们\u{3000}明天出发。\u{3000}", "zh"), [[0, 2], [3, 5], [5, 7], [7, 8]].map(CharRange::from));
-    assert_eq!(ranges("  😀 𠮷\tran\u{A0}", "en"), [[2, 3], [4, 5], [6, 9]].map(CharRange::from));
-    assert!(cut("马自达3 1.5升", "zh").contains("3|1.5"));
-    assert_eq!(ranges(" \u{200C}\u{FEFF}\0", "zh"), []);
+    assert_eq!(
+        ranges("我们\u{3000}明天出发。\u{3000}", Language::Chinese),
+        [[0, 2], [3, 5], [5, 7], [7, 8]].map(CharRange::from)
+    );
+    assert_eq!(ranges("  😀 𠮷\tran\u{A0}", Language::English), [[2, 3], [4, 5], [6, 9]].map(CharRange::from));
+    assert!(cut("马自达3 1.5升", Language::Chinese).contains("3|1.5"));
+    assert_eq!(ranges(" \u{200C}\u{FEFF}\0", Language::Chinese), []);
 }
 
 #[test]
@@ -89,7 +98,7 @@ proptest! {
     #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn any_text_is_cut_without_loss(text in texts(), lang in prop::sample::select(&["zh", "en"][..])) {
+    fn any_text_is_cut_without_loss(text in texts(), lang in prop::sample::select(&[Language::Chinese, Language::English][..])) {
         let tokens = TOKENIZER.tokenize(&text, lang);
         prop_assert!(tokens.windows(2).all(|pair| pair[0].chars.end <= pair[1].chars.start));
         for token in &tokens {
@@ -110,6 +119,6 @@ proptest! {
 
         let covered: Vec<_> = sentences(&tokens).into_iter().flat_map(|sentence| sentence.indices()).collect();
         prop_assert_eq!(covered, Vec::from_iter(0..tokens.len()));
-        prop_assert_eq!(spellings(&tokens, lang).iter().filter(|word| !word.is_empty()).count(), tokens.len());
+        prop_assert_eq!(normalised_words(&tokens, lang).iter().filter(|word| !word.is_empty()).count(), tokens.len());
     }
 }

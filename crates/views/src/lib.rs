@@ -3,14 +3,16 @@
 //! A *view* turns a sentence and a predicate into candidates: spans with a probability for each role, the runners-up
 //! too. The `span` view is a neural network on the encoder's vectors, one for both languages.
 
+mod analysis;
 mod light_verbs;
 mod predicates;
 mod rolesets;
 mod span;
 mod trees;
 
-pub use birole_syntax::{LAYERS, Sentence};
+pub use analysis::{Analysis, Predicate};
+pub use birole_syntax::Sentence;
 pub use light_verbs::light_verb_nouns;
 pub use predicates::{Predicates, is_verb};
-pub use span::{Analysis, Example, Predicate, Request, SpanLabeller};
+pub use span::{Example, Request, SpanLabeller};
 pub use trees::{Learner, PruningRecall, TreeExample, TreeLabellers};

@@ -1,7 +1,7 @@
 //! Finding predicates, as a class for each word.
 
 use birole_learn::{Matrix, softmax};
-use birole_record::{Frame, Side, TokenRange};
+use birole_record::{Frame, Language, Side, TokenRange};
 
 /// Which words get a frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,7 +25,7 @@ const AUXILIARIES: [&str; 5] = ["be.03", "have.01", "have.02", "do.01", "get.03"
 
 /// Whether a gold frame is one of [`Predicates::Verbs`].
 pub fn is_verb(side: &Side, frame: &Frame) -> bool {
-    let english = side.lang.as_deref() == Some("en");
+    let english = side.language() == Some(Language::English);
     let tag = side.tokens[frame.predicate.tokens.start].xpos.as_deref();
     let auxiliary = frame.roleset.as_deref().is_some_and(|roleset| AUXILIARIES.contains(&roleset));
     !(english && (auxiliary || tag.is_some_and(|tag| tag.starts_with(['N', 'J']))))
@@ -46,7 +46,7 @@ pub(crate) fn right_classes(side: &Side, marked: Predicates) -> Vec<[bool; CLASS
     let only = |class| std::array::from_fn(|other| other == class);
     let mut unmarked = only(OUTSIDE);
     // Where only verbs are marked, an unmarked English noun may still be a predicate.
-    unmarked[STARTS_OTHER] = marked == Predicates::Verbs && side.lang.as_deref() == Some("en");
+    unmarked[STARTS_OTHER] = marked == Predicates::Verbs && side.language() == Some(Language::English);
     let mut classes = vec![unmarked; side.tokens.len()];
     for frame in &side.frames {
         let tokens = frame.predicate.tokens;

@@ -46,6 +46,14 @@ impl Alignment {
         Self { links: Vec::new(), strengths: Matrix::from_vec(source_len, target_len, cells.collect()) }
     }
 
+    /// The same with source and target swapped.
+    #[must_use]
+    pub fn reversed(&self) -> Self {
+        let mut links = Vec::from_iter(self.links.iter().map(|&(source, target)| (target, source)));
+        links.sort_unstable();
+        Self { links, ..Self::from_strengths(self.strengths.cols(), self.strengths.rows(), |i, j| self.strength(j, i)) }
+    }
+
     /// The links, sorted, each once.
     pub fn links(&self) -> &[WordLink] {
         &self.links

@@ -24,7 +24,7 @@ impl MadeUp {
             vectors.row_mut(row)[dimension] = 1.0;
             vectors.row_mut(row)[WIDTH - 1] = if lang == "zh" { 5.0 } else { -5.0 } + (row % 2) as f32;
         }
-        Self { lang, words, word_of, layers: vec![vectors; LAYERS.len()] }
+        Self { lang, words, word_of, layers: vec![vectors; 3] }
     }
 
     fn subwords(&self) -> Subwords<'_> {

@@ -2,12 +2,12 @@
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
-use birole_decode::{Evidence, Output, Rule, decode_one, merge};
+use birole_decode::{Output, OutputKind, Rule, decode_one, merge};
 use birole_formats::{Entry, Error};
+use birole_pipeline::stages::rounded;
 use birole_record::{Argument, Candidate, Frame, Side, TokenRange};
 
 use super::{Combiner, refusal, tokens::Common};
-use crate::pipeline::rounded;
 
 /// One system's frames for one side, on the common tokens.
 pub(super) struct Votes<'a>(Vec<Vote<'a>>);
@@ -18,7 +18,7 @@ struct Vote<'a> {
     index: usize,
     frame: &'a Frame,
     predicate: TokenRange,
-    evidence: Evidence,
+    kind: OutputKind,
     candidates: Vec<Candidate>,
 }
 
@@ -31,12 +31,12 @@ impl<'a> Votes<'a> {
         let gives_scores = all().flat_map(|frame| &frame.arguments).any(|argument| argument.score.is_some());
         let mut votes = Vec::new();
         for (index, frame) in entry.record.sides().nth(nth).into_iter().flat_map(|side| &side.frames).enumerate() {
-            let (evidence, candidates): (_, Vec<_>) =
+            let (kind, candidates): (_, Vec<_>) =
                 if !frame.candidates.is_empty() || gives_candidates && frame.arguments.is_empty() {
                     let placed = frame.candidates.iter().filter_map(|candidate| {
                         Some(Candidate { tokens: common.tokens(system, candidate.tokens)?, ..candidate.clone() })
                     });
-                    (Evidence::Distributions, placed.collect())
+                    (OutputKind::Distributions, placed.collect())
                 } else {
                     let placed = frame.arguments.iter().filter_map(|Argument { role, span, score, .. }| {
                         Some(Candidate {
@@ -45,14 +45,14 @@ impl<'a> Votes<'a> {
                             score: score.unwrap_or(1.0),
                         })
                     });
-                    (if gives_scores { Evidence::Scores } else { Evidence::Votes }, placed.collect())
+                    (if gives_scores { OutputKind::Scores } else { OutputKind::Votes }, placed.collect())
                 };
             if let Some(Candidate { role, score, .. }) = candidates.iter().find(|c| !(0.0..=1.0).contains(&c.score)) {
                 let problem = format!("{role} has the score {score}; give probabilities from 0 to 1, or no scores");
                 return Err(refusal(&entry.place, problem));
             }
             let predicate = common.span(system, &frame.predicate);
-            votes.extend(predicate.map(|predicate| Vote { system, index, frame, predicate, evidence, candidates }));
+            votes.extend(predicate.map(|predicate| Vote { system, index, frame, predicate, kind, candidates }));
         }
         Ok(Self(votes))
     }
@@ -77,18 +77,16 @@ impl Combiner {
             group.iter().map(|vote| vote.frame).filter(|given| given.roleset == frame.roleset).collect();
         frame.meaning = same_sense.iter().find_map(|given| given.meaning.clone());
 
-        let systems: Vec<_> = group
-            .iter()
-            .map(|vote| Output { evidence: vote.evidence, candidates: &vote.candidates, weight: 1.0 })
-            .collect();
-        let offer = merge(&systems, self.merge, &self.frequencies, frame.predicate.tokens);
-        let offer = offer.with_frame_file(&frame, &self.lexicon);
+        let systems: Vec<_> =
+            group.iter().map(|vote| Output { kind: vote.kind, candidates: &vote.candidates, weight: 1.0 }).collect();
+        let candidate_set = merge(&systems, self.merge, &self.frequencies, frame.predicate.tokens);
+        let candidate_set = candidate_set.with_frame_file(&frame, &self.lexicon);
         let mut rules = self.rules;
         if !self.constrain_agreed && is_unanimous(group) {
             rules = Rule::ALL.into_iter().fold(rules, |rules, rule| rules.switched(rule, false));
         }
-        for index in decode_one(&offer, rules, self.threshold) {
-            let Candidate { role, tokens, score } = &offer.candidates()[index];
+        for index in decode_one(&candidate_set, rules, self.threshold) {
+            let Candidate { role, tokens, score } = &candidate_set.candidates()[index];
             let mut argument = Argument::new(role.clone(), side.span(*tokens)?);
             let given = same_sense.iter().flat_map(|given| &given.arguments).filter(|given| given.role == *role);
             argument.meaning = given.into_iter().find_map(|given| given.meaning.clone());
@@ -129,7 +127,7 @@ fn is_unanimous(group: &[&Vote]) -> bool {
         )
     });
     group.len() > 1
-        && group.iter().all(|vote| vote.evidence != Evidence::Distributions)
+        && group.iter().all(|vote| vote.kind != OutputKind::Distributions)
         && BTreeSet::from_iter(verdicts).len() == 1
 }
 

@@ -12,10 +12,11 @@ use std::{
 
 use birole_decode::{Merge, RoleFrequencies, Rules};
 use birole_formats::{Entry, Error, Place, Records};
+use birole_pipeline::model::Model;
 use birole_record::{Lexicon, Record, Side};
 
 use self::{frames::Votes, tokens::Common};
-use crate::model::Model;
+use crate::{Input, InputFormat, ReadLimits};
 
 /// Makes one record of several systems' records.
 ///
@@ -41,7 +42,7 @@ impl Combiner {
     /// The frame files and role frequencies are those of the model in the folder `model`, or of the built-in one.
     pub fn new(merge: Merge, model: Option<&Path>) -> Result<Self, crate::Error> {
         let labellers = Model::open(model)?.labellers;
-        let (lexicon, frequencies) = (labellers.span.lexicon().clone(), labellers.frequencies);
+        let (lexicon, frequencies) = (labellers.span.lexicon().clone(), labellers.syntax().frequencies.clone());
         Ok(Self {
             rules: merge.rules(),
             threshold: merge.even_threshold(),
@@ -50,6 +51,29 @@ impl Combiner {
             lexicon,
             frequencies,
         })
+    }
+
+    /// As [`Combiner::combine`], for inputs that are yet to be opened. Each comes with its format, if its extension is
+    /// not to decide that; a file whose extension names none is taken for JSON.
+    pub fn combine_inputs(
+        self,
+        inputs: &[(Input, Option<InputFormat>)],
+        limits: ReadLimits,
+    ) -> Result<impl Iterator<Item = Result<Entry, Error>> + use<>, Error> {
+        let open = |(input, format): &(Input, Option<InputFormat>)| {
+            match format.map_or_else(|| input.named_format(), |format| Ok(Some(format)))?.unwrap_or(InputFormat::Jsonl)
+            {
+                // Read as a system's output, such a file would vote against every predicate.
+                InputFormat::Lines | InputFormat::Tsv | InputFormat::Tmx | InputFormat::Conllu => {
+                    Err(Error::Unusable {
+                        file: input.name(),
+                        problem: "this format holds no roles; combine the outputs of labellers",
+                    })
+                }
+                format => Ok((input.name().into(), input.read(format, limits)?)),
+            }
+        };
+        self.combine(inputs.iter().map(open).collect::<Result<_, _>>()?)
     }
 
     /// The combined records of files that hold the same sentences in the same order. Stop at the first error.

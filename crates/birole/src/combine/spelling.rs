@@ -1,6 +1,6 @@
 //! A text as the characters that every system agrees on: no white space, and one spelling for brackets, quotes and case.
 
-use birole_formats::respell_first;
+use birole_formats::normalise_first;
 use birole_record::CharRange;
 
 /// The characters of a text that count. Two are equal if they spell the same.
@@ -21,7 +21,7 @@ impl Spelling {
         let (mut letters, mut places, mut start) = (Vec::new(), Vec::new(), 0);
         let mut plain = String::new();
         while !text.is_empty() {
-            let rest = respell_first(text, &mut plain);
+            let rest = normalise_first(text, &mut plain);
             let end = start + text[..text.len() - rest.len()].chars().count();
             letters.extend(plain.drain(..));
             places.resize(letters.len(), CharRange::new(start, end));

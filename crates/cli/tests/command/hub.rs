@@ -56,11 +56,17 @@ impl Hub {
     }
 }
 
+/// The built-in model's encoder in the usual cache, downloaded if need be.
+fn cached_encoder() -> std::path::PathBuf {
+    let manifest: serde_json::Value = serde_json::from_str(include_str!("../../../birole/model/model.json")).unwrap();
+    birole_encoder::fetch(&serde_json::from_value(manifest["pretrained"].clone()).unwrap(), &|_| ()).unwrap()
+}
+
 const CUT: u64 = 1_000_000;
 
 /// Serves the real files, but cuts off a large one that is asked for from its start.
 fn serve_with_cuts(mut stream: TcpStream, (name, start): &Request) {
-    let mut file = File::open(birole_encoder::fetch().unwrap().join(name)).unwrap();
+    let mut file = File::open(cached_encoder().join(name)).unwrap();
     let length = file.metadata().unwrap().len() - file.seek(io::SeekFrom::Start(*start)).unwrap();
     let (status, sent) = if *start > 0 { ("206 Partial Content", length) } else { ("200 OK", CUT) };
     write!(stream, "HTTP/1.1 {status}\r\ncontent-length: {length}\r\n\r\n").unwrap();
@@ -69,7 +75,7 @@ fn serve_with_cuts(mut stream: TcpStream, (name, start): &Request) {
 
 #[test]
 fn two_first_runs_share_one_download_which_survives_cuts_and_later_damage() {
-    birole_encoder::fetch().unwrap();
+    cached_encoder();
     let hub = Hub::start(serve_with_cuts);
     let succeeds = |variables: &[(&str, &str)]| {
         let output = hub.label(variables);

@@ -6,12 +6,17 @@ fn subsets<T: Copy>(items: &[T]) -> impl Iterator<Item = Vec<T>> {
     (0..1u32 << items.len()).map(|bits| (0..items.len()).filter(|at| bits >> at & 1 == 1).map(|at| items[at]).collect())
 }
 
-fn structures(offer: &Offer, rules: Rules) -> Vec<Vec<usize>> {
-    subsets(&Vec::from_iter(0..offer.candidates.len())).filter(|chosen| consistent(offer, rules, chosen)).collect()
+fn structures(candidate_set: &CandidateSet, rules: Rules) -> Vec<Vec<usize>> {
+    subsets(&Vec::from_iter(0..candidate_set.candidates.len()))
+        .filter(|chosen| consistent(candidate_set, rules, chosen))
+        .collect()
 }
 
-fn best_alone(offer: &Offer, rules: Rules, threshold: f64) -> f64 {
-    structures(offer, rules).iter().map(|chosen| side_value(offer, chosen, threshold)).fold(0.0, f64::max)
+fn best_alone(candidate_set: &CandidateSet, rules: Rules, threshold: f64) -> f64 {
+    structures(candidate_set, rules)
+        .iter()
+        .map(|chosen| side_value(candidate_set, chosen, threshold))
+        .fold(0.0, f64::max)
 }
 
 fn best_linked(case: &Case, source: &[usize], target: &[usize], inference: Inference, constraints: Constraints) -> f64 {

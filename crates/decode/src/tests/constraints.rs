@@ -104,7 +104,7 @@ fn separate_inference_reads_only_the_thresholds() {
 #[test]
 fn ties_do_not_depend_on_the_order_given() {
     let mut case = case(&[], &[0.9], &[0.8; 3]);
-    case.source = offer(&[candidate("A0", 0..2, 0.5), candidate("A1", 0..2, 0.5), candidate("A0", 1..3, 0.5)]);
+    case.source = candidate_set(&[candidate("A0", 0..2, 0.5), candidate("A1", 0..2, 0.5), candidate("A0", 1..3, 0.5)]);
     for _ in 0..3 {
         case.source.candidates.rotate_left(1);
         for (inference, constraints) in settings() {

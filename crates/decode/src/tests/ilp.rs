@@ -68,8 +68,9 @@ fn lower_thresholds_give_the_printed_count_of_unlinked_spans() {
         let penalty = case.weights.link_weight * case.weights.unlinked_penalty;
         case.weights.source_threshold -= penalty;
         case.weights.target_threshold -= penalty / case.weights.target_weight;
-        let spans =
-            |side: &Offer| side.candidates.iter().map(|c| c.tokens).collect::<std::collections::BTreeSet<_>>().len();
+        let spans = |side: &CandidateSet| {
+            side.candidates.iter().map(|c| c.tokens).collect::<std::collections::BTreeSet<_>>().len()
+        };
         let constant = penalty * (spans(&case.source) + spans(&case.target)) as f64;
         assert_close(case.decode(Inference::Joint, Constraints::default()).objective - constant, printed, seed);
     }

@@ -150,7 +150,7 @@ fn extreme_weights_still_give_consistent_arguments() {
 #[test]
 #[should_panic = "one link score for each pair"]
 fn a_wrong_number_of_link_scores_is_not_misread() {
-    let side = offer(&[candidate("A0", 0..1, 0.9)]);
+    let side = candidate_set(&[candidate("A0", 0..1, 0.9)]);
     let instance = Instance { source: &side, target: &side, link_scores: &[0.5, 0.5] };
     decode_pair(&instance, Inference::Joint, Constraints::default(), Rules::zhuang(), &PUBLISHED);
 }

@@ -13,7 +13,7 @@ use birole_record::{Candidate, TokenRange};
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg64;
 
-use crate::{Constraints, Inference, Instance, Offer, Rule, Rules, Solution, Weights, decode_one, decode_pair};
+use crate::{CandidateSet, Constraints, Inference, Instance, Rule, Rules, Solution, Weights, decode_one, decode_pair};
 
 const ROLES: [&str; 9] = ["A0", "A1", "A2", "A5", "AM-TMP", "AM-LOC", "R-A0", "C-A1", "C-V"];
 
@@ -36,13 +36,13 @@ pub(crate) fn candidate(role: &str, tokens: Range<usize>, score: f32) -> Candida
 }
 
 /// Candidates whose predicate is out of their way.
-fn offer(candidates: &[Candidate]) -> Offer {
-    Offer::single(candidates.into(), TokenRange::default())
+fn candidate_set(candidates: &[Candidate]) -> CandidateSet {
+    CandidateSet::single(candidates.into(), TokenRange::default())
 }
 
 /// SrcCmb.
 fn decode_plainly(candidates: &[Candidate], threshold: f64) -> Vec<usize> {
-    decode_one(&offer(candidates), Rules::zhuang(), threshold)
+    decode_one(&candidate_set(candidates), Rules::zhuang(), threshold)
 }
 
 /// Every model with every setting of the switches.
@@ -68,8 +68,8 @@ fn random_weights(rng: &mut Pcg64) -> Weights {
 /// An instance that owns its parts, with weights.
 #[derive(Clone, Debug)]
 struct Case {
-    source: Offer,
-    target: Offer,
+    source: CandidateSet,
+    target: CandidateSet,
     rules: Rules,
     link_scores: Vec<f32>,
     weights: Weights,
@@ -78,7 +78,13 @@ struct Case {
 impl Case {
     /// A case of Zhuang's program.
     fn new(source: Vec<Candidate>, target: Vec<Candidate>, link_scores: Vec<f32>, weights: Weights) -> Self {
-        Self { source: offer(&source), target: offer(&target), rules: Rules::zhuang(), link_scores, weights }
+        Self {
+            source: candidate_set(&source),
+            target: candidate_set(&target),
+            rules: Rules::zhuang(),
+            link_scores,
+            weights,
+        }
     }
 
     /// [`Case::random`] for even seeds. Odd ones have roles that need each other, NULL, and all rules or any of them.
@@ -90,11 +96,12 @@ impl Case {
         let rng = &mut Pcg64::seed_from_u64(seed);
         let share = *[1.0, 0.7, 0.4].choose(rng).unwrap();
         case.rules = Rule::ALL.into_iter().fold(case.rules, |rules, rule| rules.switched(rule, rng.random_bool(share)));
-        for offer in [&mut case.source, &mut case.target] {
+        for candidate_set in [&mut case.source, &mut case.target] {
             let verb = rng.random_range(0..6);
-            offer.predicate = TokenRange::new(verb, verb + 1);
-            offer.numbers = [None, Some(0..=1), Some(0..=2), Some(1..=2), Some(0..=0)].choose(rng).unwrap().clone();
-            for (candidate, null) in offer.candidates.iter_mut().zip(&mut offer.nulls) {
+            candidate_set.predicate = TokenRange::new(verb, verb + 1);
+            candidate_set.numbers =
+                [None, Some(0..=1), Some(0..=2), Some(1..=2), Some(0..=0)].choose(rng).unwrap().clone();
+            for (candidate, null) in candidate_set.candidates.iter_mut().zip(&mut candidate_set.nulls) {
                 candidate.role = DEPENDENT_ROLES.choose(rng).unwrap().parse().unwrap();
                 *null = (1.0 - candidate.score) * rng.random::<f32>();
             }
@@ -134,9 +141,9 @@ impl Case {
 
     fn check(&self, solution: &Solution, inference: Inference, constraints: Constraints) {
         let Solution { source, target, links, objective, .. } = solution;
-        for (offer, chosen) in [(&self.source, source), (&self.target, target)] {
-            assert!(consistent(offer, self.rules, chosen), "{solution:?} in {self:?}");
-            assert!(chosen.is_sorted_by_key(|&index| offer.candidates[index].tokens));
+        for (candidate_set, chosen) in [(&self.source, source), (&self.target, target)] {
+            assert!(consistent(candidate_set, self.rules, chosen), "{solution:?} in {self:?}");
+            assert!(chosen.is_sorted_by_key(|&index| candidate_set.candidates[index].tokens));
         }
         assert!(links.iter().all(|(i, k)| source.contains(i) && target.contains(k)));
         assert!(links.is_sorted_by(|a, b| {
@@ -176,15 +183,21 @@ impl Case {
     }
 }
 
-fn side_value(offer: &Offer, chosen: &[usize], threshold: f64) -> f64 {
-    chosen.iter().map(|&at| f64::from(offer.candidates[at].score) - f64::from(offer.nulls[at]) - threshold).sum()
+fn side_value(candidate_set: &CandidateSet, chosen: &[usize], threshold: f64) -> f64 {
+    chosen
+        .iter()
+        .map(|&at| f64::from(candidate_set.candidates[at].score) - f64::from(candidate_set.nulls[at]) - threshold)
+        .sum()
 }
 
 /// Whether a choice meets the constraints, as Koomen words them.
-fn consistent(offer: &Offer, rules: Rules, chosen: &[usize]) -> bool {
-    let arguments: Vec<_> =
-        chosen.iter().map(|&index| &offer.candidates[index]).map(|c| (c.role.as_str(), c.tokens, &c.role)).collect();
-    let verb = offer.predicate;
+fn consistent(candidate_set: &CandidateSet, rules: Rules, chosen: &[usize]) -> bool {
+    let arguments: Vec<_> = chosen
+        .iter()
+        .map(|&index| &candidate_set.candidates[index])
+        .map(|c| (c.role.as_str(), c.tokens, &c.role))
+        .collect();
+    let verb = candidate_set.predicate;
     let spans_of = |wanted| arguments.iter().filter(move |other| other.0 == wanted).map(|other| other.1);
     arguments.iter().all(|&(name, span, role)| {
         let kept = [
@@ -201,7 +214,10 @@ fn consistent(offer: &Offer, rules: Rules, chosen: &[usize]) -> bool {
                 rules.continuations,
                 name.strip_prefix("C-").is_none_or(|x| x == "V" || spans_of(x).any(|x| x.end <= span.start)),
             ),
-            (rules.frame_file, role.number().zip(offer.numbers.clone()).is_none_or(|(n, all)| all.contains(&n))),
+            (
+                rules.frame_file,
+                role.number().zip(candidate_set.numbers.clone()).is_none_or(|(n, all)| all.contains(&n)),
+            ),
         ];
         kept.into_iter().all(|(on, holds)| !on || holds)
     })

@@ -5,9 +5,9 @@ use birole_record::{Alias, Frame, Lexicon, NumberedRole, Roleset};
 use super::*;
 
 /// The predicate is token 3, and its frame file has ARG0 to ARG2.
-fn frame(candidates: &[(&str, Range<usize>, f32)]) -> Offer {
+fn frame(candidates: &[(&str, Range<usize>, f32)]) -> CandidateSet {
     let candidates = candidates.iter().map(|(role, tokens, score)| candidate(role, tokens.clone(), *score)).collect();
-    Offer { numbers: Some(0..=2), ..Offer::single(candidates, TokenRange::new(3, 4)) }
+    CandidateSet { numbers: Some(0..=2), ..CandidateSet::single(candidates, TokenRange::new(3, 4)) }
 }
 
 /// Checks the choice at a threshold of 0.5, alone and on each side of joint inference.
@@ -78,7 +78,7 @@ fn the_frame_file_is_all_senses_of_the_lemma() {
     let numbers = |roleset: Option<&str>, lemma: Option<&str>| {
         let mut frame = Frame::default();
         (frame.roleset, frame.lemma) = (roleset.map(Into::into), lemma.map(Into::into));
-        Offer::default().with_frame_file(&frame, &lexicon).numbers
+        CandidateSet::default().with_frame_file(&frame, &lexicon).numbers
     };
     assert_eq!([numbers(Some("fall.01"), None), numbers(None, Some("fall"))], [Some(1..=4), Some(1..=4)]);
     assert_eq!([numbers(Some("run.01"), None), numbers(None, None)], [None, None]);

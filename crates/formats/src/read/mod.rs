@@ -1,60 +1,49 @@
 //! One file or two as a stream of records, so that no later stage knows what format they came in.
 
-mod allennlp;
-mod argument_rows;
-mod bracketed;
-mod brackets;
-mod cells;
-mod columns;
-mod companions;
-mod conllu;
-mod dictionary;
-mod entities;
-mod frame_files;
-mod giza;
-mod gold_conll;
-mod hanlp;
-mod joining;
+mod conll;
+mod entry;
 mod json;
-mod jsonl;
-mod jsonl_side;
-mod lines;
-mod ltp;
+mod links;
+mod normalise;
 mod offsets;
-mod pharaoh;
-mod phrases;
-mod props;
-mod respelt;
-mod sheet;
+mod plain;
+mod records;
+mod sidecars;
+mod tables;
 mod text;
-mod tmx;
-mod toolkit;
-mod translation;
-mod tree_checks;
 mod trees;
-mod two_files;
-mod up;
+mod xml;
 
 use std::path::Path;
 
-use birole_record::{Record, Side};
+use birole_record::{Record, Side, json::NewSide};
 
-use self::{
-    companions::{Companion, Ended, Links, Trees},
-    text::Lines,
-    two_files::TwoFiles,
-};
 pub use self::{
-    dictionary::read_dictionary,
-    frame_files::read_frame_files,
-    joining::{lacks_text, read_joined},
-    pharaoh::{LinkFile, PairLinks, WordLinkSet, read_link_file},
-    respelt::respell_first,
-    trees::{Parses, TreeFile, read_trees},
+    conll::joining::{lacks_text, read_joined},
+    entry::Entry,
+    links::{
+        LinkFile,
+        pair_links::{PairLinks, WordLinkSet},
+        read_link_file,
+    },
+    normalise::normalise_first,
+    plain::dictionary::read_dictionary,
+    records::Records,
+    trees::{TreeFile, parses::Parses, read_trees},
+    xml::frame_files::read_frame_files,
 };
-use crate::{Error, InputFormat, Intake, Place, Which};
+use self::{
+    conll::{conllu, gold_conll, props, up},
+    entry::Entries,
+    plain::{lines, two_files::TwoFiles},
+    tables::sheet,
+    text::Lines,
+    trees::depth::depth,
+    xml::tmx,
+};
+use crate::{Error, InputFormat, Place, ReadLimits};
 
-/// How to read an input.
+/// How to read an input. Set the fields that should differ, and end with `..ReadOptions::default()`.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     /// The format, where the extension is not to decide it.
@@ -66,150 +55,7 @@ pub struct ReadOptions {
     /// A table's source column and target column, by name or by number from 1.
     pub columns: Vec<String>,
     /// The encoding and the limits.
-    pub intake: Intake,
-}
-
-/// A record and where it was read.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
-    /// The record.
-    pub record: Record,
-    /// Its first line; of two files, in the source.
-    pub place: Place,
-}
-
-impl Entry {
-    /// False when the input gave tokens without their words, as a plain props file does.
-    /// Such a record can be scored but not labelled.
-    pub fn has_words(&self) -> bool {
-        self.record.sides().all(|side| side.tokens.iter().all(|token| !token.text.is_empty()))
-    }
-
-    /// An entry that is yet to be given its id.
-    fn new(place: &Place, source: Side, target: Option<Side>) -> Self {
-        Self { record: Record::new("", source, target), place: place.clone() }
-    }
-}
-
-type Entries = Box<dyn Iterator<Item = Result<Entry, Error>> + Send>;
-
-/// The records of an input, in order, each parsed when it is asked for.
-///
-/// A record that cannot be read gives one error in its place. Reading may go on after it, and nothing later is shifted.
-pub struct Records {
-    entries: Entries,
-    given: u64,
-    total: Option<u64>,
-    /// The tree files and then the link file, whose links may count the tokens that a tree gave.
-    companions: Vec<Box<dyn Companion>>,
-    tree_files: usize,
-    intake: Intake,
-    holds_pairs: bool,
-    notes: Vec<String>,
-}
-
-impl Records {
-    fn new(entries: Entries, intake: Intake) -> Self {
-        let (companions, notes) = (Vec::new(), Vec::new());
-        Self { entries, given: 0, total: None, companions, tree_files: 0, intake, holds_pairs: false, notes }
-    }
-
-    /// Adds the trees that [`read_trees`] finds in a file to one side of each record. Several files take turns:
-    /// each one's best tree comes before any second best.
-    ///
-    /// A raw side takes the tree's words as its tokens. A failed parse adds nothing, and a blank side may have one or
-    /// none. A tree that does not fit is an error in its record's place, and unequal counts are one at the end.
-    pub fn with_trees(mut self, which: Which, path: &Path) -> Result<Self, Error> {
-        self.companions
-            .insert(self.tree_files.min(self.companions.len()), Box::new(Trees::open(which, path, &self.intake)?));
-        self.tree_files += 1;
-        Ok(self)
-    }
-
-    /// Gives each record the word links, sure or possible, that [`read_link_file`] finds in a file.
-    ///
-    /// An A3 file may be in either direction, and a raw side takes its words as tokens. Unequal counts are refused here
-    /// for regular files, and at the end for pipes.
-    pub fn with_links(mut self, path: &Path) -> Result<Self, Error> {
-        if let Some(total) = self.total.filter(|_| text::is_regular(path)) {
-            Links::check_count(path, total, &self.intake)?;
-        }
-        self.companions.push(Box::new(Links::open(path, &self.intake)?));
-        Ok(self)
-    }
-
-    /// Adds what each companion has for the next record. Its first fault is the one reported.
-    fn accompany(&mut self, mut entry: Result<Entry, Error>) -> Result<Entry, Error> {
-        let mut fault = None;
-        // For each side, the rank of each tree among those of its file.
-        let mut ranks = [Vec::new(), Vec::new()];
-        let mut note_ranks = |entry: &Result<Entry, Error>| {
-            for (side, ranks) in entry.iter().flat_map(|entry| entry.record.sides()).zip(&mut ranks) {
-                ranks.extend(0..side.trees.len().saturating_sub(ranks.len()));
-            }
-        };
-        note_ranks(&entry);
-        for companion in &mut self.companions {
-            match companion.add_to(entry.as_mut().ok().map(|entry| &mut entry.record), self.given) {
-                Ok(added) => fault = fault.or(added.err()),
-                Err(Ended) => {
-                    let error = companion.unequal(self.given + self.entries.by_ref().count() as u64);
-                    self.companions.clear();
-                    return Err(error);
-                }
-            }
-            note_ranks(&entry);
-        }
-        for (side, ranks) in entry.iter_mut().flat_map(|entry| entry.record.sides_mut()).zip(ranks) {
-            let mut ranked: Vec<_> = ranks.into_iter().zip(side.trees.drain(..)).collect();
-            ranked.sort_by_key(|(rank, _)| *rank);
-            side.trees.extend(ranked.into_iter().map(|(_, tree)| tree));
-        }
-        let Entry { record, place } = entry?;
-        let deep = record.sides().try_for_each(|side| self.intake.check_depth(tree_checks::depth(side)));
-        match fault.or(deep.err().map(|problem| place.malformed(problem))) {
-            Some(fault) => Err(fault.of_record(&record.id)),
-            None => Ok(Entry { record, place }),
-        }
-    }
-
-    /// How many records there are, bad ones included. Known for regular files, and not for pipes.
-    pub fn total(&self) -> Option<u64> {
-        self.total
-    }
-
-    /// Whether some record is known to have two sides.
-    pub fn holds_pairs(&self) -> bool {
-        self.holds_pairs
-    }
-
-    /// What the user should know of how the input was understood.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
-    }
-}
-
-impl Iterator for Records {
-    type Item = Result<Entry, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let Some(entry) = self.entries.next() else {
-            let longer = self.companions.drain(..).find_map(|mut file| (!file.finish()).then_some(file))?;
-            return Some(Err(longer.unequal(self.given)));
-        };
-        self.given += 1;
-        if matches!(entry, Err(Error::UnequalLengths { .. })) {
-            self.companions.clear();
-        }
-        let mut entry = self.accompany(entry);
-        if let Ok(Entry { record, .. }) = &mut entry {
-            self.holds_pairs |= record.target.is_some();
-            if record.id.is_empty() {
-                record.id = self.given.to_string();
-            }
-        }
-        Some(entry)
-    }
+    pub limits: ReadLimits,
 }
 
 /// Reads one file of sentences or pairs, or a source file beside its target file. `-` is standard input.
@@ -229,9 +75,10 @@ pub fn read(source: &Path, target: Option<&Path>, options: &ReadOptions) -> Resu
     {
         return Err(Error::UnequalLengths { files, counts: [sources, targets] });
     }
-    let records = Records::new(Box::new(TwoFiles::new(files, source.entries, target.entries)), options.intake);
-    let (total, notes) = (source.total.or(target.total), [source.notes, target.notes].concat());
-    Ok(Records { total, notes, holds_pairs: true, ..records })
+    let mut records = Records::new(Box::new(TwoFiles::new(files, source.entries, target.entries)), options.limits);
+    (records.total, records.holds_pairs) = (source.total.or(target.total), true);
+    records.notes = [source.notes, target.notes].concat();
+    Ok(records)
 }
 
 /// Reads one record from JSON, in any shape that a line of a `.jsonl` file may have. `number` is its place, from 1.
@@ -243,7 +90,12 @@ pub fn read_json(text: &str, number: u64, options: &ReadOptions) -> Record {
         json::Reading { format: InputFormat::Jsonl, new_side: new_side(options), langs: options.langs.clone() };
     let first = json::sentences(text, &place, &reading).into_iter().next();
     let mut record = match first {
-        Some(Ok(entry)) => entry.record,
+        Some(Ok(Entry { record, .. })) => {
+            match options.limits.check_depth(record.sides().map(depth).fold(0, usize::max)) {
+                Ok(()) => record,
+                Err(problem) => Record::failed(&record.id, record.target.is_some(), problem),
+            }
+        }
         Some(Err(Error::Malformed { problem, id, .. })) => Record::failed(id.unwrap_or_default(), false, problem),
         _ => Record::failed("", false, "this holds no sentence"),
     };
@@ -259,7 +111,7 @@ fn new_side(options: &ReadOptions) -> NewSide {
 
 /// What a file may hold.
 #[derive(Clone, Copy, PartialEq)]
-enum Holds {
+pub(crate) enum Holds {
     Anything,
     OneSide,
 }
@@ -268,9 +120,9 @@ fn open(path: &Path, options: &ReadOptions, holds: Holds) -> Result<Records, Err
     let format = options.format.map_or_else(|| InputFormat::from_path(path), Ok)?;
     let unusable = |problem| Err(Error::Unusable { file: text::name(path), problem });
     if !options.columns.is_empty() && !matches!(format, InputFormat::Tsv | InputFormat::Csv) {
-        return unusable("--columns is for tables; say --from csv or --from tsv if this is one");
+        return unusable("`columns` is for tables; say `format=csv` or `format=tsv` if this is one");
     }
-    let parse = || parse(Lines::open(path, &options.intake)?, format, options, holds);
+    let parse = || parse(Lines::open(path, &options.limits)?, format, options, holds);
     if !text::is_regular(path) {
         return parse();
     }
@@ -283,9 +135,11 @@ fn open(path: &Path, options: &ReadOptions, holds: Holds) -> Result<Records, Err
         total += 1;
     }
     if holds_pairs && holds == Holds::OneSide {
-        return unusable("this file holds both languages; give it alone, or use --from lines if it holds one");
+        return unusable("this file holds both languages; give it alone, or use `format=lines` if it holds one");
     }
-    Ok(Records { total: Some(total), holds_pairs, ..parse()? })
+    let mut records = parse()?;
+    (records.total, records.holds_pairs) = (Some(total), holds_pairs);
+    Ok(records)
 }
 
 fn parse(lines: Lines, format: InputFormat, options: &ReadOptions, holds: Holds) -> Result<Records, Error> {
@@ -299,15 +153,14 @@ fn parse(lines: Lines, format: InputFormat, options: &ReadOptions, holds: Holds)
         }
         InputFormat::Conllu | InputFormat::Up => match lines.with_first() {
             (first, lines) if format == InputFormat::Up || first.as_ref().is_some_and(up::starts) => {
-                up::entries(lines, options.intake)
+                up::entries(lines, options.limits)
             }
-            (_, lines) => conllu::entries(lines, options.intake),
+            (_, lines) => conllu::entries(lines, options.limits),
         },
         InputFormat::Props => props::entries(lines),
         InputFormat::GoldConll => gold_conll::entries(lines),
     };
-    Ok(Records { notes, ..Records::new(entries, options.intake) })
+    let mut records = Records::new(entries, options.limits);
+    records.notes = notes;
+    Ok(records)
 }
-
-/// Makes a side of text that came without tokens.
-type NewSide = fn(&str) -> Side;

@@ -10,7 +10,7 @@ use std::{
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
-use crate::{Encoding, Error, Intake, Place, is_gzip};
+use crate::{Encoding, Error, Place, ReadLimits, is_gzip};
 
 /// How many blank lines are held in the search for a file's first text.
 const LOOK_AHEAD: usize = 100_000;
@@ -20,6 +20,8 @@ const LOOK_AHEAD: usize = 100_000;
 pub(super) struct Line {
     pub text: String,
     pub place: Place,
+    /// What ended it, which is part of the text inside a quoted cell.
+    pub ending: String,
 }
 
 impl Line {
@@ -34,7 +36,7 @@ pub(super) struct Lines {
     pub bytes: Box<dyn BufRead + Send>,
     pub place: Place,
     /// Its encoding is set only if this file is in it.
-    pub intake: Intake,
+    pub limits: ReadLimits,
     /// Whether the next line may be long in coming.
     pub is_pipe: bool,
     line_end: u8,
@@ -43,15 +45,15 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    pub fn open(path: &Path, intake: &Intake) -> Result<Self, Error> {
+    pub fn open(path: &Path, limits: &ReadLimits) -> Result<Self, Error> {
         let failed = |cause| io_error(path, cause);
-        let as_utf8 = Intake { encoding: None, ..*intake };
+        let as_utf8 = ReadLimits { encoding: None, ..*limits };
         let file = (!is_stdin(path)).then(|| open_file(path)).transpose()?;
         let stream =
             |file: Option<File>| file.map_or::<Box<dyn Read + Send>, _>(Box::new(io::stdin()), |it| Box::new(it));
         let mut file = match file {
             Some(file) if path.is_file() => file,
-            pipe if intake.encoding.is_none() => {
+            pipe if limits.encoding.is_none() => {
                 return Ok(Self { is_pipe: true, ..Self::new(path, stream(pipe), as_utf8) });
             }
             // Only its end shows whether a pipe holds UTF-8.
@@ -59,24 +61,24 @@ impl Lines {
                 .and_then(|mut copy| io::copy(&mut stream(pipe), &mut copy).map(|_| copy))
                 .map_err(failed)?,
         };
-        let mut from_start = |intake| {
+        let mut from_start = |limits| {
             file.rewind()
                 .and_then(|()| file.try_clone())
-                .map(|file| Self::new(path, Box::new(file), intake))
+                .map(|file| Self::new(path, Box::new(file), limits))
                 .map_err(failed)
         };
-        let foreign = intake.encoding.is_some() && !from_start(as_utf8)?.ends_as_utf8();
-        from_start(if foreign { *intake } else { as_utf8 })
+        let foreign = limits.encoding.is_some() && !from_start(as_utf8)?.ends_as_utf8();
+        from_start(if foreign { *limits } else { as_utf8 })
     }
 
-    fn new(path: &Path, bytes: Box<dyn Read + Send>, intake: Intake) -> Self {
+    fn new(path: &Path, bytes: Box<dyn Read + Send>, limits: ReadLimits) -> Self {
         let bytes = if is_gzip(path) { Box::new(MultiGzDecoder::new(bytes)) } else { bytes };
         // UTF-8 passes through unchecked, so that a bad byte is reported with its line and not replaced.
         let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.encoding(intake.encoding.map(|it| it.0)).bom_override(true).utf8_passthru(true).strip_bom(true);
+        decoder.encoding(limits.encoding.map(|it| it.0)).bom_override(true).utf8_passthru(true).strip_bom(true);
         let (bytes, place) =
             (Box::new(BufReader::new(decoder.build(bytes))), Place { file: name(path).into(), line: 0 });
-        Self { bytes, place, intake, is_pipe: false, line_end: b'\n', in_long_line: false }
+        Self { bytes, place, limits, is_pipe: false, line_end: b'\n', in_long_line: false }
     }
 
     fn ends_as_utf8(mut self) -> bool {
@@ -107,8 +109,8 @@ impl Lines {
 
     /// See [`blocks`].
     pub fn blocks(self) -> impl Iterator<Item = Result<Vec<Line>, Error>> + Send {
-        let intake = self.intake;
-        blocks(self, intake)
+        let limits = self.limits;
+        blocks(self, limits)
     }
 
     /// The next line's bytes with their line end, or as many as show that they are too many.
@@ -116,7 +118,7 @@ impl Lines {
         if mem::take(&mut self.in_long_line) {
             self.bytes.skip_until(self.line_end)?;
         }
-        let (mut bytes, most) = (Vec::new(), self.intake.max_line_bytes.saturating_add(2));
+        let (mut bytes, most) = (Vec::new(), self.limits.max_line_bytes.saturating_add(2));
         self.bytes.by_ref().take(most as u64).read_until(self.line_end, &mut bytes)?;
         let ended = bytes.last() == Some(&self.line_end);
         // A CR ends lines only in a file that has no LF, as old Macs save it. Elsewhere it would shift a corpus.
@@ -135,15 +137,15 @@ impl Lines {
             return Ok(None);
         }
         self.place.line += 1;
-        bytes.pop_if(|last| *last == b'\n');
-        while bytes.pop_if(|last| *last == b'\r').is_some() {}
-        if self.in_long_line || bytes.len() > self.intake.max_line_bytes {
+        let length = bytes.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1);
+        let ending = bytes.drain(length..).map(char::from).collect();
+        if self.in_long_line || bytes.len() > self.limits.max_line_bytes {
             let error = if is_binary(&bytes) { Place::refusal } else { Place::malformed };
-            return Err(error(&self.place, self.intake.too_long("line")));
+            return Err(error(&self.place, self.limits.too_long("line")));
         }
         // Files that were joined end to end have a mark at the start of each.
-        let text = as_text(&bytes, self.intake.encoding, &self.place)?.trim_start_matches('\u{feff}');
-        Ok(Some(Line { text: text.into(), place: self.place.clone() }))
+        let text = as_text(&bytes, self.limits.encoding, &self.place)?.trim_start_matches('\u{feff}');
+        Ok(Some(Line { text: text.into(), place: self.place.clone(), ending }))
     }
 }
 
@@ -177,7 +179,7 @@ pub(super) type LineStream = Box<dyn Iterator<Item = Result<Line, Error>> + Send
 /// The runs of lines between blank lines; none is empty. An unreadable line spoils its own block alone.
 pub(super) fn blocks(
     mut lines: impl Iterator<Item = Result<Line, Error>>,
-    intake: Intake,
+    limits: ReadLimits,
 ) -> impl Iterator<Item = Result<Vec<Line>, Error>> {
     let blank = |line: &Result<Line, Error>| line.as_ref().is_ok_and(Line::is_blank);
     iter::from_fn(move || {
@@ -190,7 +192,7 @@ pub(super) fn blocks(
             };
             bytes += line.text.len();
             block.push(line);
-            (bytes > intake.max_line_bytes).then(|| block[0].place.refusal(intake.too_long("sentence")))
+            (bytes > limits.max_line_bytes).then(|| block[0].place.refusal(limits.too_long("sentence")))
         });
         match fault {
             Some(fault) if fault.is_local() => {

@@ -1,17 +1,20 @@
 //! Records as output, each written whole when it comes.
 
 mod allennlp;
-mod beside;
 pub(crate) mod csv;
 pub(crate) mod gold_conll;
 mod grid;
 mod html;
 mod losses;
 mod props;
+mod side_by_side;
 mod table;
 pub(crate) mod up;
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    str::FromStr,
+};
 
 use birole_record::{Record, Side};
 
@@ -25,6 +28,18 @@ pub enum Which {
     Source,
     /// Its translation.
     Target,
+}
+
+impl FromStr for Which {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "source" => Ok(Self::Source),
+            "target" => Ok(Self::Target),
+            _ => Err("a side is source or target"),
+        }
+    }
 }
 
 /// Writes records in one format, with one write to `W` for each.
@@ -65,8 +80,9 @@ impl<W: Write> Writer<W> {
 
     /// Writes one record. An empty one keeps its place: it is `-` in props and an empty line in Pharaoh form.
     ///
-    /// Frames that columns cannot hold, such as those with crossing arguments, fail with [`io::ErrorKind::InvalidData`].
+    /// An invalid record, or frames that columns cannot hold, such as those with crossing arguments, fail with [`io::ErrorKind::InvalidData`].
     pub fn write(&mut self, record: &Record) -> io::Result<()> {
+        record.validate().map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))?;
         let absent = Side::default();
         let sides = match self.side {
             None => Vec::from_iter(record.sides()),

@@ -6,8 +6,8 @@ use birole_record::{Argument, Frame, Link, Record};
 use unicode_width::UnicodeWidthStr;
 
 use super::{
-    beside::{self, Beside},
     grid,
+    side_by_side::{self, Beside},
 };
 
 /// Role, text, score and meaning.
@@ -40,7 +40,7 @@ pub(super) fn render(record: &Record, width: usize) -> String {
 
 fn frame_rows(record: &Record) -> Vec<Row> {
     let mut rows = Vec::new();
-    for Beside { frames: [source, target], arguments } in beside::frames(record) {
+    for Beside { frames: [source, target], arguments } in side_by_side::frames(record) {
         rows.push(Row::default());
         rows.push(row(source.map(predicate), source.and(target).map(|_| "<======>".into()), target.map(predicate)));
         for (source, link, target) in arguments {

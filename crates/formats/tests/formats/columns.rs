@@ -67,7 +67,7 @@ fn props_may_start_with_words_and_other_columns() {
     let full = "Big JJ (NP* - (A0*\nmen NNS *) - *)\ngave VBD (VP* give (V*)\nit PRP * - (A1*)\nup RP *) - (C-V*)\n";
     for props in [short, full] {
         let entry = Folder::new().read("a.props", props).unwrap().next().unwrap().unwrap();
-        assert!(entry.has_words());
+        assert!(entry.record.has_words());
         assert_eq!(frames(&entry.record.source), ["gave ARG0=Big men ARG1=it C-V=up"]);
         assert_eq!(entry.record.source.frames[0].lemma.as_deref(), Some("give"));
     }

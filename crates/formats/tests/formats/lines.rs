@@ -25,9 +25,9 @@ fn utf_16_is_read_by_its_mark_and_refused_without() {
 
 #[test]
 fn a_named_encoding_applies_only_to_files_that_are_not_utf_8() {
-    assert_refused("a.txt", b"\xef\xbb\xbfok\n\xc4\xe3\xba\xc3\n", 2, "--encoding");
+    assert_refused("a.txt", b"\xef\xbb\xbfok\n\xc4\xe3\xba\xc3\n", 2, "`encoding`");
     let (folder, mut options) = (Folder::new(), ReadOptions::default());
-    options.intake.encoding = Some("GB18030".parse().unwrap());
+    options.limits.encoding = Some("GB18030".parse().unwrap());
     // The first line of this GBK file would pass for UTF-8.
     let (source, target) = (folder.file("a", b"\xd2\xbb\r\n\xc4\xe3\xba\xc3\r\n"), folder.file("b", "Oné\n“Hi”\n"));
     assert_eq!(texts(&all(read(&source, Some(&target), &options).unwrap())), [["一", "Oné"], ["你好", "“Hi”"]]);
@@ -74,8 +74,8 @@ fn files_that_cannot_be_paired_are_refused_before_any_record() {
 
 #[test]
 fn another_format_is_not_taken_for_text_unless_asked() {
-    assert_refused("a.out", r#"{"source": "Hi"}"#, 1, "--from jsonl");
-    assert_refused("a.conll", "# sent_id = 1\n", 1, "--from conllu");
+    assert_refused("a.out", r#"{"source": "Hi"}"#, 1, "`format=jsonl`");
+    assert_refused("a.conll", "# sent_id = 1\n", 1, "`format=conllu`");
     let options = ReadOptions { format: Some(InputFormat::Lines), ..Default::default() };
     let read = all(read(&Folder::new().file("a.csv", "# text = a"), None, &options).unwrap());
     assert_eq!(texts(&read), [["# text = a"]]);
@@ -85,7 +85,7 @@ fn another_format_is_not_taken_for_text_unless_asked() {
 fn word_links_are_sure_or_merely_possible() {
     let folder = Folder::new();
     let read = |text| {
-        read_link_file(&folder.file("a", text), &Intake::default())?
+        read_link_file(&folder.file("a", text), &ReadLimits::default())?
             .map(|pair| pair.map(|pair| pair.links))
             .collect::<Result<Vec<_>, _>>()
     };

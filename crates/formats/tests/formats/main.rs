@@ -1,12 +1,12 @@
 //! The formats through their public interface, on small files.
 
 mod columns;
-mod companions;
 mod frame_files;
 mod limits;
 mod lines;
 mod records;
 mod round_trip;
+mod sidecars;
 mod tables;
 mod tmx;
 mod toolkits;
@@ -16,7 +16,7 @@ mod writers;
 
 use std::{fs, path::PathBuf};
 
-use birole_formats::{Error, Intake, OutputFormat, ReadOptions, Records, Writer, read};
+use birole_formats::{Error, OutputFormat, ReadLimits, ReadOptions, Records, Writer, read};
 use birole_record::{Record, Side};
 
 /// A temporary folder of inputs.

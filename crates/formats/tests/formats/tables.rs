@@ -1,5 +1,10 @@
 //! CSV and TSV as people save them, and the Hugging Face shape of the same pairs.
 
+use proptest::{
+    prelude::*,
+    test_runner::{Config, RngSeed},
+};
+
 use super::*;
 
 const CLEAN: [&str; 2] = ["猫 | A cat, \"Tom\"", "狗 | A dog"];
@@ -33,9 +38,47 @@ fn every_way_of_saving_a_sheet_gives_the_clean_result() {
     ] {
         assert_eq!(plain("a.CSV", &text), CLEAN, "{text}");
     }
-    assert_eq!(plain("a.csv", "zh,en\n\"一\r\n\r\n二\",  x \n"), ["一\n\n二 |   x "]);
+    assert_eq!(plain("a.csv", "zh,en\n\"一\r\n\r\n二\",  x \n"), ["一\r\n\r\n二 |   x "]);
     assert_eq!(plain("a.tsv", &format!("zh,en\n{rows}")), CLEAN);
     assert_eq!(plain("a.csv", "id,text\n1,Hi\n"), ["Hi"]);
+}
+
+#[test]
+fn a_cell_or_a_heading_may_run_over_any_number_of_lines() {
+    let long = "一\n".repeat(150);
+    assert_eq!(plain("a.csv", &format!("\"{long}\",One\n狗,A dog\n")), [format!("{long} | One"), CLEAN[1].into()]);
+    assert_eq!(plain("a.csv", "\"Chinese\n(simplified)\",English,\"my\nnote\"\n狗,A dog,pet\n"), [CLEAN[1]]);
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_valid_file_reads_as_the_csv_crate_reads_it(
+        rows in prop::collection::vec([cell("猫"), cell("cat.")], 1..30),
+        (has_header, quotes_all, ends_with_crlf) in any::<(bool, bool, bool)>(),
+    ) {
+        let mut builder = csv::WriterBuilder::new();
+        builder.quote_style(if quotes_all { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary });
+        builder.terminator(if ends_with_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') });
+        let mut writer = builder.from_writer(Vec::new());
+        let header = has_header.then(|| ["zh", "en"].map(String::from));
+        header.iter().chain(&rows).for_each(|row| writer.write_record(row).unwrap());
+        let bytes = writer.into_inner().unwrap();
+
+        let theirs = csv::ReaderBuilder::new().has_headers(has_header).from_reader(&bytes[..]).into_records();
+        let theirs = Vec::from_iter(theirs.map(|row| Vec::from_iter(row.unwrap().iter().map(String::from))));
+        let ours = records("a.csv", &bytes);
+        prop_assert_eq!(texts(&ours), theirs);
+    }
+}
+
+/// A cell that holds `word` amid all that could upset a reader.
+fn cell(word: &'static str) -> impl Strategy<Value = String> {
+    let piece = prop::sample::select(&["\"", "\"\"", ",", ";", "\n", "\r\n", "\r", " ", "\t", "x"][..]);
+    [(); 2]
+        .map(|()| prop::collection::vec(piece.clone(), 0..4))
+        .prop_map(move |it| it[0].concat() + word + &it[1].concat())
 }
 
 #[test]
@@ -56,11 +99,11 @@ fn flags_name_the_columns_and_doubt_is_refused() {
     assert_eq!(with("a.csv", text, "3,5", ""), ["猫 | kat"]);
     assert_eq!(with("a.csv", "a,b,猫,cat\n", "3,4", ""), ["猫 | cat"]);
     for (text, columns, words) in [
-        (text, "", "--langs"),
+        (text, "", "`langs`"),
         (text, "zh,fr", "no header at the top has the columns zh and fr"),
         (text, "3,9", "no column 9"),
-        ("a,b,猫,cat\n", "", "--columns"),
-        ("Mine,Theirs\n猫,cat\n", "", "--columns Mine,Theirs"),
+        ("a,b,猫,cat\n", "", "`columns`"),
+        ("Mine,Theirs\n猫,cat\n", "", "`columns=Mine,Theirs`"),
         ("猫,cat\nsource,target\n", "", "like a pair"),
     ] {
         let read = with("a.csv", text, columns, "");
@@ -107,5 +150,5 @@ fn hugging_face_pairs_have_chinese_first_unless_langs_says() {
     assert_eq!(plain("a.jsonl", text), ["猫 | cat", "狗 | ", "鸟 | bird"]);
     assert_eq!(with("a.jsonl", text, "", "en,zh"), ["cat | 猫", " | 狗", "bird | 鸟"]);
     assert_eq!(records("a.jsonl", text)[0].id, "7");
-    assert_refused("a.jsonl", r#"{"translation": {"de": "a", "en": "b", "zh": "c"}}"#, 1, "--langs");
+    assert_refused("a.jsonl", r#"{"translation": {"de": "a", "en": "b", "zh": "c"}}"#, 1, "`langs`");
 }

@@ -26,7 +26,7 @@ fn sides_follow_their_languages_and_lose_only_the_formatting_codes() {
 #[test]
 fn of_three_languages_two_must_be_named() {
     let file = tmx(&[&[("zh", "好"), ("de", "Gut"), ("en", "Good")]]);
-    assert_refused("a.tmx", &file, 3, "--langs");
+    assert_refused("a.tmx", &file, 3, "`langs`");
     let (folder, options) =
         (Folder::new(), ReadOptions { langs: vec!["en".into(), "de".into()], ..Default::default() });
     assert_eq!(texts(&all(read(&folder.file("a.tmx", file), None, &options).unwrap())), [["Good", "Gut"]]);

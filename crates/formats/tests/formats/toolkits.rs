@@ -47,7 +47,7 @@ fn ltp_frames_without_words_have_empty_tokens() {
     let list = &outputs()[2]["srl"];
     for text in [format!("[]\n{list}"), format!("[[], {list}]"), format!(r#"{{"srl": [[], {list}]}}"#)] {
         let entries: Vec<_> = Folder::new().read("a.json", text).unwrap().map(Result::unwrap).collect();
-        assert_eq!(Vec::from_iter(entries.iter().map(|entry| entry.has_words())), [false; 2]);
+        assert_eq!(Vec::from_iter(entries.iter().map(|entry| entry.record.has_words())), [false; 2]);
         assert_eq!(frames(&entries[1].record.source), ["追 ARG0=猫 ARG1=小老鼠"]);
     }
 }

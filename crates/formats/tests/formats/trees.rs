@@ -19,7 +19,7 @@ fn shown(tree: &Tree) -> String {
 }
 
 fn parses(file: &str) -> Vec<Result<Parses, Error>> {
-    read_trees(&Folder::new().file("a.trees", file), &Intake::default()).unwrap().collect()
+    read_trees(&Folder::new().file("a.trees", file), &ReadLimits::default()).unwrap().collect()
 }
 
 /// Each sentence as `line:words:number of trees`, or as the line of its error.
@@ -125,8 +125,8 @@ fn a_faulty_tree_costs_its_own_sentence() {
 
 #[test]
 fn no_depth_overflows_the_stack() {
-    let (folder, mut intake) = (Folder::new(), Intake::default());
-    intake.max_tree_depth = usize::MAX;
+    let (folder, mut limits) = (Folder::new(), ReadLimits::default());
+    limits.max_tree_depth = usize::MAX;
     let file = folder.file("a.trees", format!("{}a{}", "(X ".repeat(200_000), ")".repeat(200_000)));
-    assert_eq!(read_trees(&file, &intake).unwrap().next().unwrap().unwrap().words, ["a"]);
+    assert_eq!(read_trees(&file, &limits).unwrap().next().unwrap().unwrap().words, ["a"]);
 }

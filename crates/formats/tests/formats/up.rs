@@ -13,14 +13,14 @@ const TREEBANK: &str = "# sent_id = s1\n# text = Old dogs bark.\n1\tOld\t_\t_\t_
 fn published_labels_join_their_treebank_and_are_written_back_the_same() {
     let folder = Folder::new();
     let (labels, treebank) = (folder.file("a.conllup", LABELS), folder.file("a.conllu", TREEBANK));
-    let joined = all(read_joined(&[&labels], &[&treebank], &Intake::default()).unwrap());
+    let joined = all(read_joined(&[&labels], &[&treebank], &ReadLimits::default()).unwrap());
     assert_eq!(frames(&joined[0].source), ["bark ARG0=Old dogs"]);
     assert_eq!(written(writer(OutputFormat::Up), &joined).replace("# words = Old dogs bark .\n", ""), LABELS);
 }
 
 #[test]
 fn alone_they_have_words_only_if_the_text_is_tokenised() {
-    assert!(!Folder::new().read("a.conllup", LABELS).unwrap().next().unwrap().unwrap().has_words());
+    assert!(!Folder::new().read("a.conllup", LABELS).unwrap().next().unwrap().unwrap().record.has_words());
     assert_eq!(frames(&records("a.conllu", LABELS.replace("bark.\n", "bark .\n"))[0].source), ["bark ARG0=Old dogs"]);
     for span in ["0-2", "1-5", "2-1", "x"] {
         assert_refused("a.conllup", LABELS.replace("1-2", span), 6, "counted from 1");

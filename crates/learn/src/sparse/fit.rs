@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use rand::{SeedableRng, seq::SliceRandom};
+use rand::SeedableRng;
 
 use super::{
     Classifier, Learner, Problem,
     classifier::{Link, STEP},
     maxent,
+    passes::Schedule,
     problem::FEW_ROWS,
     winnow,
 };
@@ -17,24 +18,6 @@ use crate::{Random, softmax};
 const REFINING_PACES: [f32; 2] = [0.15, 0.04];
 /// A weight is dropped if its logit, times the square root of its feature's count, is less than this.
 const SLIGHT: f32 = 0.17;
-
-/// The rows that a learner sees, and how fast it is to move.
-pub(super) struct Schedule {
-    rows: Vec<usize>,
-    random: Random,
-    pub(super) pace: f32,
-}
-
-impl Schedule {
-    pub(super) fn len(&self) -> usize {
-        self.rows.len()
-    }
-
-    pub(super) fn shuffled(&mut self) -> &[usize] {
-        self.rows.shuffle(&mut self.random);
-        &self.rows
-    }
-}
 
 impl Problem<'_> {
     /// A classifier fitted on all rows, with the temperature that suits half of them when it is fitted on the others.

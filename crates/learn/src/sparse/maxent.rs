@@ -1,6 +1,6 @@
 //! Maximum entropy: the softmax's log loss, lowered by AdaGrad. Few and small steps take the place of a prior.
 
-use super::{Problem, fit::Schedule};
+use super::{Problem, passes::Schedule};
 use crate::softmax;
 
 const PASSES: usize = 5;

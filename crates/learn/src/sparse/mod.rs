@@ -5,6 +5,7 @@
 mod classifier;
 mod fit;
 mod maxent;
+mod passes;
 mod problem;
 mod winnow;
 

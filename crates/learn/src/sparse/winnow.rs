@@ -3,7 +3,7 @@
 //! The right class is promoted and its strongest rival demoted until the separator fits between them. The form is the
 //! balanced one: a weight is a positive part less a negative part, and what multiplies one divides the other.
 
-use super::{Problem, fit::Schedule};
+use super::{Problem, passes::Schedule};
 
 const PASSES: usize = 5;
 /// How far the separator reaches to each side.

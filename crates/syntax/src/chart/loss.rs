@@ -4,7 +4,7 @@ use birole_learn::Matrix;
 
 use super::{Cell, Chart, Grammar, items, whole};
 
-/// Smaller probabilities count as 0: subnormal gradients would slow every product that they enter.
+/// Smaller probabilities count as 0: subnormal gradients would slow every matmul that they enter.
 const NEGLIGIBLE: f64 = 1e-10;
 
 /// The negative log probability of the tree whose cells are `right`, and its gradient, by inside and outside sums.

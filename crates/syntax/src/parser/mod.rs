@@ -3,8 +3,9 @@
 //! Trees are ranked by their unlabelled structure, and each arc or bracket then takes its likeliest label. So the k
 //! best differ in their shape, which is what gives a labeller other spans to choose from.
 
+mod example;
 mod labels;
-mod lesson;
+mod loss;
 mod network;
 #[cfg(test)]
 mod tests;
@@ -12,9 +13,9 @@ mod tests;
 use std::{cmp::Reverse, collections::BTreeSet, ops::Range};
 
 use birole_learn::{Linear, Matrix, Params, Random, Tape, Var, end_to_end};
-use birole_record::{Phrase, TokenRange, Tree};
+use birole_record::{Language, Phrase, TokenRange, Tree};
+pub use example::Example;
 use labels::{Labels, ROOT};
-pub use lesson::Example;
 use network::{Network, Pairs, select};
 use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
@@ -113,7 +114,7 @@ impl Parser {
 }
 
 fn is_english(sentence: &Sentence) -> bool {
-    sentence.lang == "en"
+    sentence.lang == Language::English
 }
 
 /// The column of each row's highest score.

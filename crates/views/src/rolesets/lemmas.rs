@@ -66,8 +66,8 @@ fn inflected(word: &str) -> Vec<String> {
 pub(super) fn lemmas(word: &str) -> Vec<String> {
     let mut lemmas = [vec![word.to_string()], inflected(word)].concat();
     let american = |lemma: &String| {
-        let respelt = |(british, american)| Some(format!("{}{american}", lemma.strip_suffix(british)?));
-        BRITISH.into_iter().find_map(respelt).filter(|lemma| lemma.len() > 4)
+        let normalised = |(british, american)| Some(format!("{}{american}", lemma.strip_suffix(british)?));
+        BRITISH.into_iter().find_map(normalised).filter(|lemma| lemma.len() > 4)
     };
     lemmas.extend(lemmas.iter().filter_map(american).collect::<Vec<_>>());
     lemmas

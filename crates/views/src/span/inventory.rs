@@ -53,9 +53,9 @@ impl SpanLabeller {
         self.roles = roles.into_iter().collect();
     }
 
-    /// The roles that it can give, sorted.
-    pub fn roles(&self) -> &[Role] {
-        &self.roles
+    /// How many values it takes for each word.
+    pub fn input_width(&self) -> usize {
+        self.network.standardiser.width()
     }
 }
 

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use birole_learn::{Matrix, Params, Segmentation, Tape, end_to_end};
-use birole_record::{Candidate, Lexicon, Role, Token, TokenRange};
+use birole_record::{Candidate, Language, Lexicon, Role, Token, TokenRange};
 use serde::{Deserialize, Serialize};
 
 use super::network::{Network, Query};
 use crate::{
-    Predicates, Sentence,
+    Analysis, Predicate, Predicates, Sentence,
     light_verbs::{light_verb_nouns, likeliest_noun},
     predicates,
     rolesets::{Rolesets, Senses},
@@ -36,28 +36,6 @@ pub struct Request<'a> {
     pub sentence: &'a Sentence,
     /// Its predicates, if they are given.
     pub predicates: Option<&'a [TokenRange]>,
-}
-
-/// What the labeller makes of a sentence.
-#[derive(Clone, Debug, Default)]
-pub struct Analysis {
-    /// The word that each word most likely depends on. These need not form a tree.
-    pub heads: Vec<Option<usize>>,
-    /// The predicates: the given ones in their order, or those found, in text order.
-    pub predicates: Vec<Predicate>,
-}
-
-/// A predicate with all that might be its arguments.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Predicate {
-    /// Its words.
-    pub tokens: TokenRange,
-    /// The probability that it is a predicate: 1 if it was given. Its candidates' scores take that for granted.
-    pub score: f32,
-    /// Its roleset, if it is English and the lexicon has its lemma.
-    pub roleset: Option<String>,
-    /// Every span and role that reaches the floor asked for.
-    pub candidates: Vec<Candidate>,
 }
 
 impl SpanLabeller {
@@ -167,7 +145,7 @@ impl SpanLabeller {
 
 /// The frame files describe English only.
 pub(super) fn has_rolesets(sentence: &Sentence) -> bool {
-    sentence.lang == "en"
+    sentence.lang == Language::English
 }
 
 pub(super) fn tag(token: &Token) -> Option<&str> {

@@ -2,8 +2,8 @@
 
 mod inventory;
 mod labeller;
-mod lesson;
+mod loss;
 mod network;
 
-pub use labeller::{Analysis, Predicate, Request, SpanLabeller};
-pub use lesson::Example;
+pub use labeller::{Request, SpanLabeller};
+pub use loss::Example;

@@ -5,7 +5,7 @@ use birole_record::{Candidate, Frame, Lexicon, Role, TokenRange};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Lesson, parse::Parse, prune::Climb, site::Site, vocabulary::Vocabulary};
+use super::{Instance, context::PredicateContext, parse::Parse, prune::PrunedCandidates, vocabulary::Vocabulary};
 
 /// Identification passes a constituent that is this likely to be an argument.
 const PASS: f32 = 0.03;
@@ -24,19 +24,24 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn refined(&self, lessons: &[Lesson], vocabulary: &Vocabulary, lexicon: &Lexicon) -> Self {
+    pub(super) fn refined(&self, instances: &[Instance], vocabulary: &Vocabulary, lexicon: &Lexicon) -> Self {
         let mut roles = self.roles.clone();
-        let sites = || {
-            let frames =
-                lessons.iter().flat_map(|lesson| lesson.example.side.frames.iter().map(move |frame| (lesson, frame)));
-            frames.filter_map(|(lesson, frame)| {
-                Some((lesson.sentence, frame, site(&lesson.parse, frame.predicate.tokens, vocabulary, lexicon)?))
+        let contexts = || {
+            let frames = instances
+                .iter()
+                .flat_map(|instance| instance.example.side.frames.iter().map(move |frame| (instance, frame)));
+            frames.filter_map(|(instance, frame)| {
+                Some((instance.sentence, frame, context(&instance.parse, frame.predicate.tokens, vocabulary, lexicon)?))
             })
         };
         let mut rows = Rows::default();
-        for (sentence, frame, site) in sites() {
-            for constituent in &site.climb.constituents {
-                rows.push(&site.identifying(constituent), role(frame, constituent.tokens).is_some().into(), sentence);
+        for (sentence, frame, context) in contexts() {
+            for constituent in &context.pruned.constituents {
+                rows.push(
+                    &context.identifying(constituent),
+                    role(frame, constituent.tokens).is_some().into(),
+                    sentence,
+                );
             }
         }
         let problem = Problem::new(rows, 2, LEAST[0], &self.identifiers);
@@ -47,14 +52,14 @@ impl Arguments {
         // The classifier must meet the mistakes that identification makes on new text, not the few on its own.
         let mut passed = (0..).map(|row| chances.iter().any(|chances| chances[row] >= PASS));
         let mut rows = Rows::default();
-        for (sentence, frame, site) in sites() {
-            for (constituent, _) in site.climb.constituents.iter().zip(&mut passed).filter(|(_, passed)| *passed) {
+        for (sentence, frame, context) in contexts() {
+            for (constituent, _) in context.pruned.constituents.iter().zip(&mut passed).filter(|(_, passed)| *passed) {
                 let class = role(frame, constituent.tokens).map_or(0, |role| {
                     roles.extend((!roles.contains(role)).then(|| role.clone()));
                     1 + roles.iter().take_while(|known| *known != role).count()
                 });
-                let mut row = site.identifying(constituent);
-                site.add_classifying(constituent, &mut row);
+                let mut row = context.identifying(constituent);
+                context.add_classifying(constituent, &mut row);
                 rows.push(&row, class as u16, sentence);
             }
         }
@@ -64,14 +69,14 @@ impl Arguments {
     }
 
     /// Each learner's candidates.
-    pub(super) fn propose(&self, site: &Site, learners: &[Learner]) -> Vec<Vec<Candidate>> {
+    pub(super) fn propose(&self, context: &PredicateContext, learners: &[Learner]) -> Vec<Vec<Candidate>> {
         let mut proposals = vec![Vec::new(); learners.len()];
-        for constituent in &site.climb.constituents {
-            let mut row = site.identifying(constituent);
+        for constituent in &context.pruned.constituents {
+            let mut row = context.identifying(constituent);
             let passes = |&learner: &Learner| self.identifiers[learner as usize].probabilities(&row)[1] >= PASS;
             let passed: Vec<bool> = learners.iter().map(passes).collect();
             if passed.contains(&true) {
-                site.add_classifying(constituent, &mut row);
+                context.add_classifying(constituent, &mut row);
             }
             for at in (0..learners.len()).filter(|&at| passed[at]) {
                 let scores = self.classifiers[learners[at] as usize].probabilities(&row);
@@ -87,14 +92,14 @@ impl Arguments {
     }
 }
 
-pub(super) fn site<'a>(
+pub(super) fn context<'a>(
     parse: &'a Parse<'a>,
     predicate: TokenRange,
     vocabulary: &Vocabulary,
     lexicon: &Lexicon,
-) -> Option<Site<'a>> {
-    let climb = Climb::new(&parse.shape, predicate)?;
-    Some(Site::new(parse, climb, vocabulary.entry(parse.shape.words, predicate, lexicon)))
+) -> Option<PredicateContext<'a>> {
+    let pruned = PrunedCandidates::new(&parse.shape, predicate)?;
+    Some(PredicateContext::new(parse, pruned, vocabulary.entry(parse.shape.words, predicate, lexicon)))
 }
 
 fn role(frame: &Frame, tokens: TokenRange) -> Option<&Role> {

@@ -4,9 +4,9 @@
 //! cannot join features by itself, so the pairs that matter are features too.
 
 use super::{
+    context::{PredicateContext, UP},
     prune::{Constituent, Cut, REACH},
     shape::Kind,
-    site::{Site, UP},
     symbol::{NONE, Symbol, bucket, features, sequence, symbol, then},
     vocabulary::Entry,
 };
@@ -61,16 +61,16 @@ const TEMPORAL_CUES: [&str; 46] = [
     "年代",
 ];
 
-impl Site<'_> {
+impl PredicateContext<'_> {
     /// The features for identification.
     pub(super) fn identifying(&self, constituent: &Constituent) -> Vec<u32> {
         let Self { parse, voice, entry: Entry { lemma, class, .. }, .. } = *self;
         let Constituent { tokens, node, level, cut } = *constituent;
-        let (shape, anchor) = (&parse.shape, self.climb.ancestors[0]);
+        let (shape, anchor) = (&parse.shape, self.pruned.ancestors[0]);
         let (first, last, head) = (tokens.start, tokens.end - 1, shape.nodes[node].head);
         let Place { phrase, position, path, descent } = self.place(constituent);
-        let (below, ancestor) = (self.levels[level], self.climb.ancestors[level]);
-        let branch = shape.label(level.checked_sub(1).map(|level| self.climb.ancestors[level]));
+        let (below, ancestor) = (self.levels[level], self.pruned.ancestors[level]);
+        let branch = shape.label(level.checked_sub(1).map(|level| self.pruned.ancestors[level]));
         let short_path = sequence([
             below.short_path,
             shape.nodes[ancestor].label * Symbol::from(shape.kind == Kind::Phrases),
@@ -84,7 +84,7 @@ impl Site<'_> {
         let chunk = |token: usize| shape.chunks.get(token).map(|&(index, _)| index);
         let chunks = |from: usize, to: usize| bucket(shape.chunks[to].0 - shape.chunks[from].0);
         let in_chunk = [chunk(first.wrapping_sub(1)) == chunk(first), chunk(last + 1) == chunk(last)];
-        let local = self.climb.ancestors.iter().find(|&&node| shape.is_clause(node)).unwrap_or(&ancestor);
+        let local = self.pruned.ancestors.iter().find(|&&node| shape.is_clause(node)).unwrap_or(&ancestor);
         let coverage = (4 * tokens.len() / shape.nodes[*local].tokens.len()).min(5) as Symbol;
         let subjects = below.subjects.min(2) as Symbol;
         let [inner_left, outer_left, inner_right, outer_right] = self.edges(constituent);
@@ -116,8 +116,8 @@ impl Site<'_> {
             "ancestor, path": parse.head_word(Some(ancestor)), short_path;
             "ancestor tag, path": parse.head_tag(Some(ancestor)), branch, descent, subjects;
             "branch marker": level.checked_sub(1).map_or(NONE, |level| self.opening(level)), branch, descent;
-            "before predicate": parse.word(self.climb.predicate.start, -1), short_path;
-            "after predicate": parse.word(self.climb.predicate.end, 0), phrase, position;
+            "before predicate": parse.word(self.pruned.predicate.start, -1), short_path;
+            "after predicate": parse.word(self.pruned.predicate.end, 0), phrase, position;
             "left edge": inner_left, outer_left, cut as u8, branch; "right edge": inner_right, outer_right, cut as u8, branch;
         }
         if cut != Cut::Whole {
@@ -134,7 +134,7 @@ impl Site<'_> {
     pub(super) fn add_classifying(&self, constituent: &Constituent, row: &mut Vec<u32>) {
         let Self { parse, voice, entry: Entry { lemma, class, cluster }, .. } = *self;
         let Constituent { tokens, node, level, .. } = *constituent;
-        let (shape, anchor) = (&parse.shape, self.climb.ancestors[0]);
+        let (shape, anchor) = (&parse.shape, self.pruned.ancestors[0]);
         let Place { phrase, position, path, .. } = self.place(constituent);
         let (marker, content) = parse.marker_and_content(node);
         let (content_word, content_tag) = (parse.word(content, 0), parse.tag(content, 0));
@@ -151,7 +151,7 @@ impl Site<'_> {
                 && (low + 1..high).contains(&other.tokens.start)
                 && shape.nodes[other.node].label == shape.nodes[node].label
         };
-        let ordinal = bucket(self.climb.constituents.iter().filter(between).count());
+        let ordinal = bucket(self.pruned.constituents.iter().filter(between).count());
         let coverb = self.coverb.map_or(NONE, |at| {
             sequence([parse.word(at, 0), (at + 1).cmp(&tokens.start) as Symbol, (at < tokens.end).into()])
         });
@@ -176,7 +176,7 @@ impl Site<'_> {
             "first two words": parse.word(tokens.start, 0), parse.word(tokens.start, 1);
             "edge words": parse.word(tokens.start, 0), parse.word(tokens.end, -1);
         }
-        for steps in self.climb.ancestors[..=level].windows(3).take(4) {
+        for steps in self.pruned.ancestors[..=level].windows(3).take(4) {
             features! { row; "path trigram": sequence(steps.iter().map(|&step| shape.nodes[step].label)), phrase; }
         }
         for token in tokens.indices().take(6) {
@@ -187,8 +187,8 @@ impl Site<'_> {
     }
 
     fn place(&self, &Constituent { tokens, node, level, cut }: &Constituent) -> Place {
-        let (shape, ancestor) = (&self.parse.shape, self.climb.ancestors[level]);
-        let position = Symbol::from(tokens.start > self.climb.predicate.start);
+        let (shape, ancestor) = (&self.parse.shape, self.pruned.ancestors[level]);
+        let position = Symbol::from(tokens.start > self.pruned.predicate.start);
         let steps =
             std::iter::successors(Some(node), |&step| shape.nodes[step].parent).take_while(|&step| step != ancestor);
         let descent =
@@ -201,8 +201,8 @@ impl Site<'_> {
 
     /// The first word of an ancestor, which is often `to`, `that` or a preposition, if it is not the predicate.
     fn opening(&self, level: usize) -> Symbol {
-        let first = self.parse.shape.nodes[self.climb.ancestors[level]].tokens.start;
-        if self.climb.predicate.contains(first) { NONE } else { self.parse.word(first, 0) }
+        let first = self.parse.shape.nodes[self.pruned.ancestors[level]].tokens.start;
+        if self.pruned.predicate.contains(first) { NONE } else { self.parse.word(first, 0) }
     }
 
     /// The nodes just inside and just outside the left edge, then the right edge.
@@ -223,7 +223,7 @@ impl Site<'_> {
             }
         }
         let label = |child: Option<usize>| match child {
-            Some(child) if self.climb.ancestors.contains(&child) => UP,
+            Some(child) if self.pruned.ancestors.contains(&child) => UP,
             _ => child.map_or(NONE, |child| shape.nodes[child].full_label),
         };
         [inside[0], before, inside[1], after].map(label)
@@ -231,7 +231,7 @@ impl Site<'_> {
 
     /// The order of the clause's noun phrases, the predicate and the constituent (Xue and Palmer 2004).
     fn syntactic_frame(&self, node: usize, phrase: Symbol) -> Symbol {
-        let (nodes, anchor) = (&self.parse.shape.nodes, self.climb.ancestors[0]);
+        let (nodes, anchor) = (&self.parse.shape.nodes, self.pruned.ancestors[0]);
         let others = self.pivots.iter().filter(|&&pivot| pivot != node);
         let label = |&pivot: &usize| if pivot == anchor { UP } else { nodes[pivot].label };
         let before = |pivot: &&usize| nodes[**pivot].head < nodes[node].head;

@@ -4,11 +4,11 @@ use birole_learn::{
     Matrix,
     sparse::{Classifier, Learner, Problem, Rows},
 };
-use birole_record::{Lexicon, TokenRange};
+use birole_record::{Language, Lexicon, TokenRange};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Lesson,
+    Instance,
     parse::Parse,
     shape::Kind,
     symbol::{NONE, Symbol, features, sequence, symbol},
@@ -32,11 +32,11 @@ pub(super) struct Finder {
 }
 
 impl Finder {
-    pub(super) fn refined(&self, lessons: &[Lesson], vocabulary: &Vocabulary, lexicon: &Lexicon) -> Self {
+    pub(super) fn refined(&self, instances: &[Instance], vocabulary: &Vocabulary, lexicon: &Lexicon) -> Self {
         let (mut words, mut senses) = (Rows::default(), Rows::default());
         // Where nothing else shows what a noun is, it must be learnt as no predicate, or it could pass for a verb.
-        let only_verbs = lessons.iter().all(|lesson| lesson.example.marked == Predicates::Verbs);
-        for Lesson { example, parse, sentence } in lessons {
+        let only_verbs = instances.iter().all(|instance| instance.example.marked == Predicates::Verbs);
+        for Instance { example, parse, sentence } in instances {
             for (token, right) in predicates::right_classes(example.side, example.marked).into_iter().enumerate() {
                 let row = word_features(parse, token, vocabulary, lexicon);
                 let outside = || only_verbs.then_some(predicates::OUTSIDE);
@@ -44,7 +44,7 @@ impl Finder {
                     words.push(&row, class as u16, *sentence);
                 }
             }
-            for frame in example.side.frames.iter().filter(|_| example.lang == "en") {
+            for frame in example.side.frames.iter().filter(|_| example.lang == Language::English) {
                 let Some(roleset) = &frame.roleset else { continue };
                 let offered = vocabulary.senses(example.words, frame.predicate.tokens, lexicon).0;
                 for sense in offered.iter().filter(|_| offered.len() > 1) {

@@ -3,12 +3,12 @@
 //! For each predicate they prune the tree, identify arguments among what is left, and classify those.
 
 mod arguments;
+mod context;
 mod features;
 mod finder;
 mod parse;
 mod prune;
 mod shape;
-mod site;
 mod symbol;
 #[cfg(test)]
 mod tests;
@@ -17,7 +17,7 @@ mod vocabulary;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use birole_learn::sparse::Learner;
-use birole_record::{Candidate, Lexicon, Side, TokenRange, Tree};
+use birole_record::{Candidate, Language, Lexicon, Side, TokenRange, Tree};
 pub use prune::PruningRecall;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -28,8 +28,8 @@ use crate::{Predicate, Predicates, light_verbs::likeliest_noun};
 /// A labelled sentence to learn from.
 #[derive(Clone, Copy)]
 pub struct TreeExample<'a> {
-    /// Its bare language code.
-    pub lang: &'a str,
+    /// Its language.
+    pub lang: Language,
     /// The spelling of each of the side's tokens.
     pub words: &'a [String],
     /// Its trees, gold or predicted and of either kind. Each is learnt from.
@@ -41,7 +41,7 @@ pub struct TreeExample<'a> {
 }
 
 /// One tree of an example.
-struct Lesson<'a> {
+struct Instance<'a> {
     example: &'a TreeExample<'a>,
     parse: Parse<'a>,
     /// The example's index.
@@ -54,11 +54,11 @@ struct Lesson<'a> {
 /// They take the lexicon that it was trained with.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct TreeLabellers {
-    languages: BTreeMap<String, Language>,
+    languages: BTreeMap<String, PerLanguage>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Language {
+struct PerLanguage {
     vocabulary: Vocabulary,
     labellers: BTreeMap<Kind, Labeller>,
 }
@@ -79,24 +79,25 @@ impl TreeLabellers {
     #[must_use]
     pub fn refined(&self, examples: &[TreeExample<'_>], lexicon: &Lexicon) -> Self {
         let mut refined = self.clone();
-        let langs: BTreeSet<&str> = examples.iter().map(|example| example.lang).collect();
+        let langs: BTreeSet<Language> = examples.iter().map(|example| example.lang).collect();
         for lang in langs {
             let fits =
                 |example: &&TreeExample| example.lang == lang && example.words.len() == example.side.tokens.len();
             let examples: Vec<&TreeExample> = examples.iter().filter(fits).collect();
             // Features are made from the vocabulary, so it stays as the weights first knew it.
-            let Language { vocabulary, labellers } = refined.languages.entry(lang.into()).or_insert_with(|| Language {
-                vocabulary: Vocabulary::new(&examples, lexicon),
-                labellers: BTreeMap::new(),
-            });
+            let PerLanguage { vocabulary, labellers } =
+                refined.languages.entry(lang.code().into()).or_insert_with(|| PerLanguage {
+                    vocabulary: Vocabulary::new(&examples, lexicon),
+                    labellers: BTreeMap::new(),
+                });
             let trained = [Kind::Phrases, Kind::Dependencies].into_par_iter().filter_map(|kind| {
-                let lessons = lessons(&examples, kind);
-                lessons.iter().any(|lesson| !lesson.example.side.frames.is_empty()).then(|| {
+                let instances = instances(&examples, kind);
+                instances.iter().any(|instance| !instance.example.side.frames.is_empty()).then(|| {
                     let untrained = Labeller::default();
                     let earlier = labellers.get(&kind).unwrap_or(&untrained);
                     let (arguments, finder) = rayon::join(
-                        || earlier.arguments.refined(&lessons, vocabulary, lexicon),
-                        || earlier.finder.refined(&lessons, vocabulary, lexicon),
+                        || earlier.arguments.refined(&instances, vocabulary, lexicon),
+                        || earlier.finder.refined(&instances, vocabulary, lexicon),
                     );
                     (kind, Labeller { arguments, finder })
                 })
@@ -108,14 +109,14 @@ impl TreeLabellers {
     }
 
     /// Whether there is a labeller for this language and this kind of tree.
-    pub fn reads(&self, lang: &str, tree: &Tree) -> bool {
+    pub fn reads(&self, lang: Language, tree: &Tree) -> bool {
         self.labeller(lang, tree).is_some()
     }
 
     /// For each learner and each predicate, the likely roles of each span that identification passes.
     pub fn propose(
         &self,
-        lang: &str,
+        lang: Language,
         words: &[String],
         tree: &Tree,
         predicates: &[TokenRange],
@@ -126,7 +127,7 @@ impl TreeLabellers {
         let mut proposals = vec![Vec::new(); learners.len()];
         for &predicate in predicates {
             let candidates =
-                labeller.arguments.propose(&arguments::site(&parse, predicate, vocabulary, lexicon)?, learners);
+                labeller.arguments.propose(&arguments::context(&parse, predicate, vocabulary, lexicon)?, learners);
             proposals.iter_mut().zip(candidates).for_each(|(proposals, candidates)| proposals.push(candidates));
         }
         Some(proposals)
@@ -135,7 +136,7 @@ impl TreeLabellers {
     /// The predicates of kind `wanted`, in text order.
     pub fn find_predicates(
         &self,
-        lang: &str,
+        lang: Language,
         words: &[String],
         tree: &Tree,
         wanted: Predicates,
@@ -153,8 +154,10 @@ impl TreeLabellers {
         predicates: &[TokenRange],
         lexicon: &Lexicon,
     ) -> Option<Vec<Predicate>> {
-        let ((vocabulary, labeller), parse) = (self.labeller("en", tree)?, Parse::new("en", words, tree)?);
-        let candidates = self.propose("en", words, tree, predicates, &[Learner::MaxEnt], lexicon)?.pop()?;
+        let ((vocabulary, labeller), parse) =
+            (self.labeller(Language::English, tree)?, Parse::new(Language::English, words, tree)?);
+        let candidates =
+            self.propose(Language::English, words, tree, predicates, &[Learner::MaxEnt], lexicon)?.pop()?;
         let predicates = predicates.iter().zip(candidates).map(|(&tokens, candidates)| {
             let roleset =
                 labeller.finder.roleset(&parse, tokens, likeliest_noun(&candidates).is_some(), vocabulary, lexicon);
@@ -163,20 +166,20 @@ impl TreeLabellers {
         Some(predicates.collect())
     }
 
-    fn labeller(&self, lang: &str, tree: &Tree) -> Option<(&Vocabulary, &Labeller)> {
-        let language = self.languages.get(lang)?;
+    fn labeller(&self, lang: Language, tree: &Tree) -> Option<(&Vocabulary, &Labeller)> {
+        let language = self.languages.get(lang.code())?;
         Some((&language.vocabulary, language.labellers.get(&Kind::of(tree))?))
     }
 }
 
 /// The examples' trees of one kind. A tree that an example has twice counts once.
-fn lessons<'a>(examples: &[&'a TreeExample<'a>], kind: Kind) -> Vec<Lesson<'a>> {
-    let mut lessons = Vec::new();
+fn instances<'a>(examples: &[&'a TreeExample<'a>], kind: Kind) -> Vec<Instance<'a>> {
+    let mut instances = Vec::new();
     for (sentence, &example) in examples.iter().enumerate() {
         let trees = example.trees.iter().enumerate();
         let distinct = trees.filter(|&(at, tree)| Kind::of(tree) == kind && !example.trees[..at].contains(tree));
         let parses = distinct.filter_map(|(_, tree)| Parse::new(example.lang, example.words, tree));
-        lessons.extend(parses.map(|parse| Lesson { example, parse, sentence }));
+        instances.extend(parses.map(|parse| Instance { example, parse, sentence }));
     }
-    lessons
+    instances
 }

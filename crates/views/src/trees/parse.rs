@@ -1,6 +1,6 @@
 //! A tree with its words hashed, and the small facts that features are made of.
 
-use birole_record::Tree;
+use birole_record::{Language, Tree};
 
 use super::{
     prune::REACH,
@@ -16,7 +16,7 @@ pub(super) struct Parse<'a> {
 }
 
 impl<'a> Parse<'a> {
-    pub(super) fn new(lang: &str, words: &'a [String], tree: &'a Tree) -> Option<Self> {
+    pub(super) fn new(lang: Language, words: &'a [String], tree: &'a Tree) -> Option<Self> {
         let shape = Shape::new(lang, words, tree)?;
         let lower: Vec<String> = words.iter().map(|word| word.to_lowercase()).collect();
         let hashed = |texts: &[String]| texts.iter().map(|text| symbol(text)).collect();

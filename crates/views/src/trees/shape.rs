@@ -2,7 +2,7 @@
 //!
 //! Node `i` is token `i`: its tag in a phrase tree, its whole subtree in a dependency tree. Phrases come after those.
 
-use birole_record::{Phrase, TokenRange, Tree};
+use birole_record::{Language, Phrase, TokenRange, Tree};
 use serde::{Deserialize, Serialize};
 
 use super::symbol::{NONE, Symbol, symbol};
@@ -56,12 +56,12 @@ pub(super) struct Shape<'a> {
 
 impl<'a> Shape<'a> {
     /// None if `tree` is no tree over `words`.
-    pub(super) fn new(lang: &str, words: &'a [String], tree: &'a Tree) -> Option<Self> {
+    pub(super) fn new(lang: Language, words: &'a [String], tree: &'a Tree) -> Option<Self> {
         let (Tree::Phrases { tags, .. } | Tree::Dependencies { tags, .. }) = tree;
         if tags.len() != words.len() {
             return None;
         }
-        let chinese = lang == "zh";
+        let chinese = lang == Language::Chinese;
         let nodes = match tree {
             Tree::Phrases { phrases, .. } => phrase_nodes(tags, phrases, chinese)?,
             Tree::Dependencies { heads, relations, .. } if [heads.len(), relations.len()] == [words.len(); 2] => {

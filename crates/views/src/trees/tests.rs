@@ -1,8 +1,8 @@
 use birole_learn::Random;
-use birole_record::{Alias, Argument, Frame, Phrase, Roleset};
+use birole_record::{Alias, Argument, Frame, Language, Phrase, Roleset};
 use rand::{Rng, SeedableRng};
 
-use super::{prune::Climb, shape::Shape, *};
+use super::{prune::PrunedCandidates, shape::Shape, *};
 
 fn strings(text: &str) -> Vec<String> {
     text.split(' ').map(String::from).collect()
@@ -25,18 +25,19 @@ fn at(token: usize) -> TokenRange {
     TokenRange::new(token, token + 1)
 }
 
-fn pruned(lang: &str, words: &[String], tree: &Tree, predicate: TokenRange) -> Vec<String> {
-    let climb = Climb::new(&Shape::new(lang, words, tree).unwrap(), predicate).unwrap();
-    climb.constituents.iter().map(|constituent| words[constituent.tokens.indices()].join(" ")).collect()
+fn pruned(lang: Language, words: &[String], tree: &Tree, predicate: TokenRange) -> Vec<String> {
+    let pruned = PrunedCandidates::new(&Shape::new(lang, words, tree).unwrap(), predicate).unwrap();
+    pruned.constituents.iter().map(|constituent| words[constituent.tokens.indices()].join(" ")).collect()
 }
 
 #[test]
 fn english_pruning_joins_and_splits_noun_and_preposition() {
     let (words, tags) = (strings("She ate rice with beans ."), "PRP VBD NN IN NNS .");
     let (top, bottom) = ([("S", 0, 6), ("NP", 0, 1), ("VP", 1, 5)], [("NP", 2, 3), ("PP", 3, 5), ("NP", 4, 5)]);
-    let apart = pruned("en", &words, &phrases(tags, &[top, bottom].concat()), at(1));
+    let apart = pruned(Language::English, &words, &phrases(tags, &[top, bottom].concat()), at(1));
     assert_eq!(apart, ["She", "rice", "rice with beans", "with", "with beans", "beans"]);
-    let together = pruned("en", &words, &phrases(tags, &[&top[..], &[("NP", 2, 5)], &bottom].concat()), at(1));
+    let together =
+        pruned(Language::English, &words, &phrases(tags, &[&top[..], &[("NP", 2, 5)], &bottom].concat()), at(1));
     assert_eq!(together, ["She", "rice", "rice with beans", "with beans"]);
 }
 
@@ -46,18 +47,23 @@ fn chinese_pruning_skips_other_conjuncts() {
         "PN VV NN CC VV",
         &[("IP", 0, 5), ("NP", 0, 1), ("VP", 1, 5), ("VP", 1, 3), ("NP", 2, 3), ("VP", 4, 5)],
     );
-    assert_eq!(pruned("zh", &strings("他 买 书 并 离开"), &tree, at(1)), ["他", "书", "并"]);
+    assert_eq!(pruned(Language::Chinese, &strings("他 买 书 并 离开"), &tree, at(1)), ["他", "书", "并"]);
 }
 
 #[test]
 fn dependency_pruning_reaches_what_is_no_subtree() {
     let cases = [
-        ("en", "the/DET/2/det dog/NOUN/0/root that/PRON/4/nsubj barked/VERB/2/acl:relcl", at(3), "the dog"),
-        ("en", "It/PRON/4/nsubj is/AUX/4/cop a/DET/4/det cat/NOUN/0/root ./PUNCT/4/punct", at(1), "a cat"),
-        ("en", "want/VERB/0/root him/PRON/1/obj to/PART/4/mark go/VERB/1/xcomp", at(0), "him to go"),
-        ("zh", "让/VERB/0/root 猫/NOUN/3/nsubj 吃/VERB/1/ccomp 鱼/NOUN/3/obj", at(0), "吃 鱼"),
-        ("zh", "读/VERB/0/root 《/PUNCT/3/punct 诗/NOUN/1/obj 》/PUNCT/3/punct", at(0), "《 诗 》"),
-        ("zh", "位/VERB/0/root 于/ADP/3/case 山/NOUN/1/obl 上/ADP/3/case", TokenRange::new(0, 2), "山 上"),
+        (
+            Language::English,
+            "the/DET/2/det dog/NOUN/0/root that/PRON/4/nsubj barked/VERB/2/acl:relcl",
+            at(3),
+            "the dog",
+        ),
+        (Language::English, "It/PRON/4/nsubj is/AUX/4/cop a/DET/4/det cat/NOUN/0/root ./PUNCT/4/punct", at(1), "a cat"),
+        (Language::English, "want/VERB/0/root him/PRON/1/obj to/PART/4/mark go/VERB/1/xcomp", at(0), "him to go"),
+        (Language::Chinese, "让/VERB/0/root 猫/NOUN/3/nsubj 吃/VERB/1/ccomp 鱼/NOUN/3/obj", at(0), "吃 鱼"),
+        (Language::Chinese, "读/VERB/0/root 《/PUNCT/3/punct 诗/NOUN/1/obj 》/PUNCT/3/punct", at(0), "《 诗 》"),
+        (Language::Chinese, "位/VERB/0/root 于/ADP/3/case 山/NOUN/1/obl 上/ADP/3/case", TokenRange::new(0, 2), "山 上"),
     ];
     for (lang, text, predicate, span) in cases {
         let (words, tree) = dependencies(text);
@@ -85,7 +91,7 @@ fn trained() -> (TreeLabellers, Lexicon) {
         Lexicon::from(vec![Roleset { id: "chase.01".into(), meaning: String::new(), aliases, roles: Vec::new() }]);
     let sentences = [chase("dogs", "cats"), chase("cats", "mice"), chase("owls", "dogs")];
     let examples = sentences.each_ref().map(|(words, trees, side)| TreeExample {
-        lang: "en",
+        lang: Language::English,
         words,
         trees,
         side,
@@ -98,19 +104,21 @@ fn trained() -> (TreeLabellers, Lexicon) {
 fn each_learner_labels_new_words_on_each_kind_of_tree() {
     let ((labellers, lexicon), (words, trees, side)) = (trained(), chase("foxes", "hens"));
     for tree in &trees {
-        for proposals in labellers.propose("en", &words, tree, &[at(1)], &Learner::ALL, &lexicon).unwrap() {
+        for proposals in labellers.propose(Language::English, &words, tree, &[at(1)], &Learner::ALL, &lexicon).unwrap()
+        {
             let likely = proposals[0].iter().filter(|candidate| candidate.score > 0.5);
             let likely: Vec<_> = likely.map(|candidate| (candidate.role.as_str(), candidate.tokens)).collect();
             assert_eq!(likely, [("Agent", at(0)), ("Theme", at(2))]);
         }
-        assert_eq!(labellers.find_predicates("en", &words, tree, Predicates::Verbs, &lexicon).unwrap(), [at(1)]);
         assert_eq!(
-            labellers.rolesets(&words, tree, &[at(1), at(0)], &lexicon).unwrap(),
-            [Some("chase.01".into()), None]
+            labellers.find_predicates(Language::English, &words, tree, Predicates::Verbs, &lexicon).unwrap(),
+            [at(1)]
         );
-        assert_eq!(labellers.propose("zh", &words, tree, &[at(1)], &Learner::ALL, &lexicon), None);
+        let predicates = labellers.rolesets(&words, tree, &[at(1), at(0)], &lexicon).unwrap();
+        assert_eq!(Vec::from_iter(predicates.iter().map(|found| found.roleset.as_deref())), [Some("chase.01"), None]);
+        assert_eq!(labellers.propose(Language::Chinese, &words, tree, &[at(1)], &Learner::ALL, &lexicon), None);
         let mut recall = PruningRecall::default();
-        recall.add("en", &words, tree, &side.frames);
+        recall.add(Language::English, &words, tree, &side.frames);
         assert_eq!(recall, PruningRecall { found: 2, gold: 2, candidates: recall.candidates, predicates: 1 });
     }
 }
@@ -140,14 +148,16 @@ fn any_tree_is_refused_or_gives_spans_beside_the_predicate() {
             Tree::Phrases { tags, phrases }
         };
         let predicate = TokenRange::new(0, random.random_range(1..3)).shifted(random.random_range(0..length));
-        labellers.find_predicates("en", &words, &tree, Predicates::All, &lexicon);
+        labellers.find_predicates(Language::English, &words, &tree, Predicates::All, &lexicon);
         labellers.rolesets(&words, &tree, &[predicate], &lexicon);
-        for lang in ["en", "zh"] {
+        for lang in [Language::English, Language::Chinese] {
             let Some(parse) = Parse::new(lang, &words, &tree) else { continue };
-            let Some(site) = arguments::site(&parse, predicate, &Vocabulary::default(), &lexicon) else { continue };
+            let Some(context) = arguments::context(&parse, predicate, &Vocabulary::default(), &lexicon) else {
+                continue;
+            };
             accepted += 1;
-            for constituent in &site.climb.constituents {
-                site.add_classifying(constituent, &mut site.identifying(constituent));
+            for constituent in &context.pruned.constituents {
+                context.add_classifying(constituent, &mut context.identifying(constituent));
                 let tokens = constituent.tokens;
                 assert!(!tokens.is_empty() && tokens.end <= length && !tokens.overlaps(predicate), "{tree:?}");
             }

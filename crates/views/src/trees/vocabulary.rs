@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use birole_record::{Lexicon, TokenRange};
+use birole_record::{Language, Lexicon, TokenRange};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -39,7 +39,7 @@ impl Vocabulary {
         let frames =
             || examples.iter().flat_map(|example| example.side.frames.iter().map(move |frame| (example, frame)));
         let mut vocabulary = Self::default();
-        for (example, frame) in frames().filter(|(example, _)| example.lang == "en") {
+        for (example, frame) in frames().filter(|(example, _)| example.lang == Language::English) {
             if let Some(roleset) = &frame.roleset {
                 vocabulary.rolesets.note(lexicon, example.words, frame.predicate.tokens, roleset);
                 *vocabulary.roleset_uses.entry(roleset.clone()).or_default() += 1;

@@ -5,28 +5,28 @@
 
 use birole_record::TokenRange;
 
-use super::{Climb, Cut, REACH};
+use super::{Cut, PrunedCandidates, REACH};
 use crate::trees::shape::{Node, Shape};
 
 /// The most places on one side of its head at which an ancestor is cut.
 const EDGES: usize = 4;
 
-pub(super) fn collect(shape: &Shape, climb: &mut Climb) {
-    for level in 0..climb.ancestors.len() {
-        dependents(shape, climb, climb.ancestors[level], level);
+pub(super) fn collect(shape: &Shape, pruned: &mut PrunedCandidates) {
+    for level in 0..pruned.ancestors.len() {
+        dependents(shape, pruned, pruned.ancestors[level], level);
         if level > 0 {
-            remainders(shape, climb, level);
+            remainders(shape, pruned, level);
         }
     }
-    let anchor = climb.ancestors[0];
-    for piece in climb.predicate.indices().filter(|&piece| shape.nodes[piece].parent == Some(anchor)).take(REACH) {
-        dependents(shape, climb, piece, 0);
+    let anchor = pruned.ancestors[0];
+    for piece in pruned.predicate.indices().filter(|&piece| shape.nodes[piece].parent == Some(anchor)).take(REACH) {
+        dependents(shape, pruned, piece, 0);
     }
 }
 
-fn dependents(shape: &Shape, climb: &mut Climb, ancestor: usize, level: usize) {
+fn dependents(shape: &Shape, pruned: &mut PrunedCandidates, ancestor: usize, level: usize) {
     let nodes = &shape.nodes;
-    let branch = climb.ancestors[level.saturating_sub(1)];
+    let branch = pruned.ancestors[level.saturating_sub(1)];
     // A copula or an auxiliary has its arguments one level up.
     let own = level == 0 || level == 1 && matches!(nodes[branch].name, "cop" | "aux");
     let mut children = shape.children_near(ancestor, branch, REACH).to_vec();
@@ -35,20 +35,20 @@ fn dependents(shape: &Shape, climb: &mut Climb, ancestor: usize, level: usize) {
         let Node { name, tokens, .. } = nodes[child];
         let idle =
             matches!(name, "det" | "cop" | "clf" | "conj" | "flat" | "fixed") || name == "case" && !shape.chinese;
-        if child == branch || climb.predicate.contains(child) || idle && !own {
+        if child == branch || pruned.predicate.contains(child) || idle && !own {
             continue;
         }
-        climb.offer(shape, tokens, child, level, Cut::Whole);
+        pruned.candidate_set(shape, tokens, child, level, Cut::Whole);
         if shape.chinese || !own && matches!(name, "obl" | "nmod") {
-            climb.offer(shape, bare(shape, child), child, level, Cut::Bare);
+            pruned.candidate_set(shape, bare(shape, child), child, level, Cut::Bare);
         }
         if shape.chinese && (own || child < branch) {
-            inner_subject(shape, climb, child, level);
+            inner_subject(shape, pruned, child, level);
         }
         if !own {
             continue;
         }
-        split(shape, climb, child, level);
+        split(shape, pruned, child, level);
         let same_side =
             |&&other: &&usize| (other < ancestor) == (child < ancestor) && (other < branch) == (child < branch);
         let later: Vec<usize> =
@@ -58,30 +58,30 @@ fn dependents(shape: &Shape, climb: &mut Climb, ancestor: usize, level: usize) {
             && (child > ancestor || !matches!(name, "mark" | "cc" | "case" | "det"))
             && (child > ancestor || nodes[next].name == name || shape.chinese)
         {
-            climb.offer(shape, until(next), child, level, Cut::Joined);
+            pruned.candidate_set(shape, until(next), child, level, Cut::Joined);
         }
         if let [_, .., last] = later[..]
             && child > ancestor
             && matches!(name, "obj" | "ccomp" | "xcomp")
         {
-            climb.offer(shape, until(last), child, level, Cut::Run);
+            pruned.candidate_set(shape, until(last), child, level, Cut::Run);
         }
     }
 }
 
 /// A Chinese clause's subject is often another verb's argument too: that of the next clause, or the `我` of `让我走`.
-fn inner_subject(shape: &Shape, climb: &mut Climb, clause: usize, level: usize) {
+fn inner_subject(shape: &Shape, pruned: &mut PrunedCandidates, clause: usize, level: usize) {
     let mut children = shape.children_near(clause, clause, REACH).iter().copied();
     let Some(subject) = children.find(|&child| child < clause && shape.nodes[child].name == "nsubj") else { return };
-    climb.offer(shape, shape.nodes[subject].tokens, subject, level, Cut::Whole);
-    if level == 0 && clause > climb.predicate.start {
+    pruned.candidate_set(shape, shape.nodes[subject].tokens, subject, level, Cut::Whole);
+    if level == 0 && clause > pruned.predicate.start {
         let rest = TokenRange::new(shape.nodes[subject].tokens.end, shape.nodes[clause].tokens.end);
-        climb.offer(shape, rest, clause, level, Cut::Split);
+        pruned.candidate_set(shape, rest, clause, level, Cut::Split);
     }
 }
 
 /// Parts an object from its last modifier, which may be wrongly attached, and an adverb from the one before it.
-fn split(shape: &Shape, climb: &mut Climb, node: usize, level: usize) {
+fn split(shape: &Shape, pruned: &mut PrunedCandidates, node: usize, level: usize) {
     let (nodes, name) = (&shape.nodes, shape.nodes[node].name);
     let Some(&last) = shape.children_near(node, node, REACH).iter().rfind(|&&child| nodes[child].name != "punct")
     else {
@@ -89,7 +89,7 @@ fn split(shape: &Shape, climb: &mut Climb, node: usize, level: usize) {
     };
     let modifier = matches!(name, "obj" | "obl") && last > node && matches!(nodes[last].name, "nmod" | "acl");
     if modifier {
-        climb.offer(
+        pruned.candidate_set(
             shape,
             TokenRange::new(nodes[node].tokens.start, nodes[last].tokens.start),
             node,
@@ -98,10 +98,10 @@ fn split(shape: &Shape, climb: &mut Climb, node: usize, level: usize) {
         );
     }
     if modifier || name == "advmod" {
-        climb.offer(shape, nodes[last].tokens, last, level, Cut::Whole);
+        pruned.candidate_set(shape, nodes[last].tokens, last, level, Cut::Whole);
     }
     if name == "advmod" || name == "obj" && !shape.chinese {
-        climb.offer_head(shape, node, level);
+        pruned.offer_head(shape, node, level);
     }
 }
 
@@ -116,8 +116,8 @@ fn bare(shape: &Shape, node: usize) -> TokenRange {
 }
 
 /// The ancestor's head with the dependents around it, short of the branch that holds the predicate.
-fn remainders(shape: &Shape, climb: &mut Climb, level: usize) {
-    let (ancestor, branch) = (climb.ancestors[level], climb.ancestors[level - 1]);
+fn remainders(shape: &Shape, pruned: &mut PrunedCandidates, level: usize) {
+    let (ancestor, branch) = (pruned.ancestors[level], pruned.ancestors[level - 1]);
     let children = shape.children_near(ancestor, ancestor, REACH);
     let (left, right) = children.split_at(children.partition_point(|&child| child < ancestor));
     let outwards = |side: &mut dyn Iterator<Item = &usize>| -> Vec<&Node> {
@@ -130,18 +130,18 @@ fn remainders(shape: &Shape, climb: &mut Climb, level: usize) {
     let near = level == 1 && !matches!(relation, "conj" | "advcl" | "ccomp" | "xcomp" | "obj" | "nsubj" | "obl");
     if near || matches!(relation, "acl" | "amod") {
         for tokens in starts.iter().flat_map(|&start| ends.iter().map(move |&end| TokenRange::new(start, end))) {
-            climb.offer(shape, tokens, ancestor, level, Cut::Remainder);
+            pruned.candidate_set(shape, tokens, ancestor, level, Cut::Remainder);
         }
     }
     if level <= 2 {
         // A light verb, or a modal that the tree makes a head.
-        climb.offer_head(shape, ancestor, level);
+        pruned.offer_head(shape, ancestor, level);
     }
     if shape.chinese && level == 1 && ancestor < branch {
         // A coverb that the tree makes a head, with its object: `把 书` or `由 他`.
         let subject = shape.children_near(branch, branch, REACH).iter().find(|&&child| shape.is_subject(child));
         let end = subject.map_or(shape.nodes[branch].tokens.start, |&subject| shape.nodes[subject].tokens.end);
-        climb.offer(shape, TokenRange::new(ancestor, end), ancestor, level, Cut::Run);
+        pruned.candidate_set(shape, TokenRange::new(ancestor, end), ancestor, level, Cut::Run);
     }
 }
 

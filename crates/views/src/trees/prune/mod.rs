@@ -3,7 +3,7 @@
 mod dependencies;
 mod phrases;
 
-use birole_record::{Frame, TokenRange, Tree};
+use birole_record::{Frame, Language, TokenRange, Tree};
 
 use super::shape::{Kind, Shape};
 
@@ -40,13 +40,13 @@ pub(super) struct Constituent {
     pub(super) tokens: TokenRange,
     /// The node that gives it a type and a head.
     pub(super) node: usize,
-    /// The place in [`Climb::ancestors`] of the lowest one that holds `node`.
+    /// The place in [`PrunedCandidates::ancestors`] of the lowest one that holds `node`.
     pub(super) level: usize,
     pub(super) cut: Cut,
 }
 
 /// The way from a predicate to the root, and what is collected on it.
-pub(super) struct Climb {
+pub(super) struct PrunedCandidates {
     pub(super) predicate: TokenRange,
     /// The predicate's own node first.
     pub(super) ancestors: Vec<usize>,
@@ -54,26 +54,26 @@ pub(super) struct Climb {
     pub(super) constituents: Vec<Constituent>,
 }
 
-impl Climb {
+impl PrunedCandidates {
     /// None if `predicate` is not among the tree's tokens.
     pub(super) fn new(shape: &Shape, predicate: TokenRange) -> Option<Self> {
         if predicate.is_empty() || predicate.end > shape.words.len() {
             return None;
         }
         let ancestors = std::iter::successors(Some(shape.anchor(predicate)), |&node| shape.nodes[node].parent);
-        let mut climb = Self { predicate, ancestors: ancestors.take(LEVELS).collect(), constituents: Vec::new() };
+        let mut pruned = Self { predicate, ancestors: ancestors.take(LEVELS).collect(), constituents: Vec::new() };
         match shape.kind {
-            Kind::Phrases => phrases::collect(shape, &mut climb),
-            Kind::Dependencies => dependencies::collect(shape, &mut climb),
+            Kind::Phrases => phrases::collect(shape, &mut pruned),
+            Kind::Dependencies => dependencies::collect(shape, &mut pruned),
         }
         // Where two ways lead to one span, the plainer describes it.
-        climb.constituents.sort_by_key(|constituent| (constituent.tokens, constituent.cut as u8));
-        climb.constituents.dedup_by_key(|constituent| constituent.tokens);
-        Some(climb)
+        pruned.constituents.sort_by_key(|constituent| (constituent.tokens, constituent.cut as u8));
+        pruned.constituents.dedup_by_key(|constituent| constituent.tokens);
+        Some(pruned)
     }
 
     /// Collects the part of `tokens` that is on `node`'s side of the predicate, unless that is mere punctuation.
-    fn offer(&mut self, shape: &Shape, mut tokens: TokenRange, node: usize, level: usize, cut: Cut) {
+    fn candidate_set(&mut self, shape: &Shape, mut tokens: TokenRange, node: usize, level: usize, cut: Cut) {
         if shape.nodes[node].head < self.predicate.start {
             tokens.end = tokens.end.min(self.predicate.start);
         } else {
@@ -93,7 +93,7 @@ impl Climb {
 
     fn offer_head(&mut self, shape: &Shape, node: usize, level: usize) {
         let head = shape.nodes[node].head;
-        self.offer(shape, TokenRange::new(head, head + 1), node, level, Cut::Head);
+        self.candidate_set(shape, TokenRange::new(head, head + 1), node, level, Cut::Head);
     }
 }
 
@@ -129,11 +129,11 @@ pub struct PruningRecall {
 
 impl PruningRecall {
     /// Counts one more sentence.
-    pub fn add(&mut self, lang: &str, words: &[String], tree: &Tree, frames: &[Frame]) {
+    pub fn add(&mut self, lang: Language, words: &[String], tree: &Tree, frames: &[Frame]) {
         let shape = Shape::new(lang, words, tree);
         for frame in frames {
-            let climb = shape.as_ref().and_then(|shape| Climb::new(shape, frame.predicate.tokens));
-            let kept = climb.map(|climb| climb.constituents).unwrap_or_default();
+            let pruned = shape.as_ref().and_then(|shape| PrunedCandidates::new(shape, frame.predicate.tokens));
+            let kept = pruned.map(|pruned| pruned.constituents).unwrap_or_default();
             let survives = |tokens| kept.iter().any(|constituent| constituent.tokens == tokens);
             self.found += frame.arguments.iter().filter(|argument| survives(argument.span.tokens)).count();
             self.gold += frame.arguments.len();

@@ -2,13 +2,13 @@
 
 use birole_record::TokenRange;
 
-use super::{Climb, Cut, REACH};
+use super::{Cut, PrunedCandidates, REACH};
 use crate::trees::shape::Shape;
 
-pub(super) fn collect(shape: &Shape, climb: &mut Climb) {
+pub(super) fn collect(shape: &Shape, pruned: &mut PrunedCandidates) {
     let nodes = &shape.nodes;
-    for level in 1..climb.ancestors.len() {
-        let (ancestor, branch) = (climb.ancestors[level], climb.ancestors[level - 1]);
+    for level in 1..pruned.ancestors.len() {
+        let (ancestor, branch) = (pruned.ancestors[level], pruned.ancestors[level - 1]);
         let children = shape.children_near(ancestor, nodes[branch].head, REACH);
         let conjunct = |sister: usize| {
             let joins = |&child: &usize| matches!(nodes[child].name, "CC" | "PU");
@@ -18,27 +18,29 @@ pub(super) fn collect(shape: &Shape, climb: &mut Climb) {
         };
         for side in children.split(|&child| child == branch) {
             for &sister in side.iter().filter(|&&sister| !(shape.chinese && conjunct(sister))) {
-                climb.offer(shape, nodes[sister].tokens, sister, level, Cut::Whole);
+                pruned.candidate_set(shape, nodes[sister].tokens, sister, level, Cut::Whole);
                 let inside = shape.children_near(sister, nodes[sister].head, REACH);
                 let splits =
                     !shape.chinese && nodes[sister].name == "NP" && noun_and_preposition(shape, inside).count() > 0;
                 if level == 1 && nodes[sister].name == "NP" && !shape.chinese {
-                    climb.offer_head(shape, sister, level);
+                    pruned.offer_head(shape, sister, level);
                 }
                 if nodes[sister].name == "PP" || splits {
-                    inside.iter().for_each(|&child| climb.offer(shape, nodes[child].tokens, child, level, Cut::Whole));
+                    inside
+                        .iter()
+                        .for_each(|&child| pruned.candidate_set(shape, nodes[child].tokens, child, level, Cut::Whole));
                 }
             }
             if !shape.chinese {
                 for (noun, tokens) in noun_and_preposition(shape, side) {
-                    climb.offer(shape, tokens, noun, level, Cut::Joined);
+                    pruned.candidate_set(shape, tokens, noun, level, Cut::Joined);
                 }
             }
             // A flat noun phrase, or a clause that `he said` interrupts, has no node for what stands on one side.
             if let [first, .., last] = *side
                 && (matches!(nodes[ancestor].name, "NP" | "NML") || nodes[branch].name == "PRN")
             {
-                climb.offer(
+                pruned.candidate_set(
                     shape,
                     TokenRange::new(nodes[first].tokens.start, nodes[last].tokens.end),
                     last,

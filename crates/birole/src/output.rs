@@ -1,0 +1,71 @@
+//! Writes records to a file.
+
+use std::{
+    borrow::Borrow,
+    fs::File,
+    io::{self, BufWriter, Write},
+    path::Path,
+};
+
+use birole_formats::is_gzip;
+use flate2::{Compression, write::GzEncoder};
+
+use crate::{Error, Labeller, Options, OutputFormat, ReadError, Record, Which, Writer};
+
+/// Writes `records` to the file `path`, in `format` or else the one that its extension names. A name that ends in `.gz`
+/// is compressed. `side` keeps a format of single sentences to one language. Where a format counts tokens, raw text is
+/// tokenised by the built-in model.
+///
+/// The file takes its name only when it is whole, so a failure leaves any old one. [`Writer`] writes to a stream.
+pub fn write(
+    path: &Path,
+    format: Option<OutputFormat>,
+    side: Option<Which>,
+    records: impl IntoIterator<Item = Result<impl Borrow<Record>, Error>>,
+) -> Result<(), Error> {
+    let unnamed = || ReadError::Unusable {
+        file: path.display().to_string(),
+        problem: "its extension names no format that is written; use .jsonl, or choose one with `format`",
+    };
+    let (format, failed) = (format.or(OutputFormat::from_path(path)).ok_or_else(unnamed)?, Error::io(path));
+    // A link is followed, and a device or a pipe is written to, never replaced.
+    let real = path.canonicalize().unwrap_or(path.into());
+    let folder = real.parent().unwrap_or(Path::new("."));
+    let is_stream = real.exists() && !real.is_file();
+    let partial = (!is_stream).then(|| tempfile::Builder::new().make_in(folder, |path| File::create_new(path)));
+    let partial = partial.transpose().map_err(&failed)?;
+    let file = partial.as_ref().map_or_else(|| File::create(path), |partial| partial.as_file().try_clone());
+    let mut out = BufWriter::new(file.map_err(&failed)?);
+    if is_gzip(path) {
+        let mut packed = GzEncoder::new(&mut out, Compression::default());
+        write_all(&mut packed, format, side, records, &failed)?;
+        packed.finish().map_err(&failed)?;
+    } else {
+        write_all(&mut out, format, side, records, &failed)?;
+    }
+    out.flush().map_err(&failed)?;
+    partial.map_or(Ok(()), |partial| partial.persist(&real).map(drop).map_err(|error| failed(error.error)))
+}
+
+fn write_all(
+    out: &mut dyn Write,
+    format: OutputFormat,
+    side: Option<Which>,
+    records: impl IntoIterator<Item = Result<impl Borrow<Record>, Error>>,
+    failed: &impl Fn(io::Error) -> Error,
+) -> Result<(), Error> {
+    let (mut writer, mut tokenizer) = (side.into_iter().fold(Writer::new(out, format), Writer::side), None);
+    writer.begin().map_err(failed)?;
+    for record in records {
+        let record = record?;
+        let written = if format.lacks_tokens(record.borrow()) {
+            let (mut record, loaded) = (record.borrow().clone(), tokenizer.take());
+            tokenizer.insert(loaded.map_or_else(|| Labeller::new(Options::default()), Ok)?).tokenize(&mut record);
+            writer.write(&record)
+        } else {
+            writer.write(record.borrow())
+        };
+        written.map_err(failed)?;
+    }
+    Ok(())
+}

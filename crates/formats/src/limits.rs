@@ -1,0 +1,51 @@
+//! What holds for every input, whatever its format: its encoding, and the limits that keep reading it quick.
+
+use std::str::FromStr;
+
+/// An encoding, known by any of its labels in the WHATWG Encoding Standard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
+
+impl FromStr for Encoding {
+    type Err = &'static str;
+
+    fn from_str(label: &str) -> Result<Self, Self::Err> {
+        let known = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        known.map(Self).ok_or("give a label such as gb18030, gbk, big5, windows-1252 or utf-16le")
+    }
+}
+
+/// How bytes are taken in. Start from the default and set the fields that should differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReadLimits {
+    /// The encoding of those inputs that are not valid UTF-8 and have no byte-order mark.
+    pub encoding: Option<Encoding>,
+    /// The most bytes in a line, and in a record that takes several lines.
+    pub max_line_bytes: usize,
+    /// The most phrases, or heads, above a word.
+    pub max_tree_depth: usize,
+    /// The most XML elements that are open at once.
+    pub max_xml_depth: usize,
+    /// The most entities of the file's own that are expanded in one unit of a translation memory.
+    pub max_xml_entities: usize,
+}
+
+impl Default for ReadLimits {
+    fn default() -> Self {
+        Self { encoding: None, max_line_bytes: 8 << 20, max_tree_depth: 500, max_xml_depth: 64, max_xml_entities: 1000 }
+    }
+}
+
+impl ReadLimits {
+    pub(crate) fn too_long(&self, what: &str) -> String {
+        format!("this {what} is over the limit of {} bytes (`max_line_bytes`)", self.max_line_bytes)
+    }
+
+    pub(crate) fn check_depth(&self, depth: usize) -> Result<(), String> {
+        match self.max_tree_depth {
+            limit if depth > limit => Err(format!("the tree is deeper than the limit of {limit} (`max_tree_depth`)")),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Formats with a word on each line, in the manner of the CoNLL shared tasks.
+
+pub(super) mod brackets;
+pub(super) mod conllu;
+pub(super) mod gold_conll;
+pub(super) mod joining;
+pub(super) mod props;
+pub(super) mod up;

@@ -1,0 +1,6 @@
+//! CSV and TSV.
+
+pub(super) mod argument_rows;
+pub(super) mod cells;
+pub(super) mod columns;
+pub(super) mod sheet;

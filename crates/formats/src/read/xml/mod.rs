@@ -1,0 +1,5 @@
+//! Formats in XML.
+
+pub(super) mod entities;
+pub(super) mod frame_files;
+pub(super) mod tmx;

@@ -1,0 +1,81 @@
+//! Where a model's files come from: a folder, the caller's memory, or the library itself.
+
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use super::file;
+use crate::Error;
+
+pub(super) const MANIFEST: &str = "model.json";
+pub(super) const TOKENS: &str = "tokens.bin";
+pub(super) const ADAPTERS: &str = "adapters.bin";
+pub(super) const SPAN: &str = "span.bin";
+pub(super) const PARSER: &str = "parser.bin";
+pub(super) const TREES: &str = "trees.bin";
+pub(super) const LINKS: &str = "links.bin";
+
+/// The built-in model. It is a `static`, since every use of a `const` could put another copy into the binary.
+static BASE: [(&str, &[u8]); 7] = [
+    (MANIFEST, include_bytes!("../../../birole/model/model.json")),
+    (TOKENS, include_bytes!("../../../birole/model/tokens.bin")),
+    (ADAPTERS, include_bytes!("../../../birole/model/adapters.bin")),
+    (SPAN, include_bytes!("../../../birole/model/span.bin")),
+    (PARSER, include_bytes!("../../../birole/model/parser.bin")),
+    (TREES, include_bytes!("../../../birole/model/trees.bin")),
+    (LINKS, include_bytes!("../../../birole/model/links.bin")),
+];
+
+/// A model's files.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    /// In a folder.
+    Folder(&'a Path),
+    /// In memory, each after its name.
+    Bytes(&'a [(&'a str, &'a [u8])]),
+}
+
+impl<'a> Source<'a> {
+    /// The folder, or with none the built-in model. `base` names that too, unless there is a folder of that name.
+    #[inline(never)]
+    pub fn named(folder: Option<&'a Path>) -> Self {
+        folder.filter(|folder| folder.as_os_str() != "base" || folder.is_dir()).map_or(Self::Bytes(&BASE), Self::Folder)
+    }
+
+    pub(super) fn parse<T>(self, name: &str, parse: impl Fn(&[u8]) -> Result<T, String>) -> Result<T, Error> {
+        parse(&self.read(name, u64::MAX)?).map_err(|problem| Error::model(&self.path(name), problem))
+    }
+
+    /// Sums up the manifest, and the checksums that the other files start with.
+    pub(super) fn checksum(self) -> Result<u32, Error> {
+        let mut checksum = crc32fast::Hasher::new();
+        checksum.update(&self.read(MANIFEST, u64::MAX)?);
+        for name in [TOKENS, ADAPTERS, SPAN, PARSER, TREES, LINKS] {
+            checksum.update(&self.read(name, file::HEADER as u64)?);
+        }
+        Ok(checksum.finalize())
+    }
+
+    pub(super) fn path(self, name: &str) -> PathBuf {
+        if let Self::Folder(folder) = self { folder.join(name) } else { name.into() }
+    }
+
+    /// The first `most` bytes of a file.
+    fn read(self, name: &str, most: u64) -> Result<Cow<'a, [u8]>, Error> {
+        let path = self.path(name);
+        match self {
+            Self::Folder(_) => {
+                let mut bytes = Vec::new();
+                let read = File::open(&path).and_then(|file| file.take(most).read_to_end(&mut bytes));
+                read.map(|_| bytes.into()).map_err(|error| Error::model(&path, error))
+            }
+            Self::Bytes(files) => match files.iter().find(|(other, _)| *other == name) {
+                Some((_, bytes)) => Ok(bytes[..most.min(bytes.len() as u64) as usize].into()),
+                None => Err(Error::model(&path, "the file is not among those given")),
+            },
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Which records each epoch of encoder tuning sees, and in which variant.
+
+use std::borrow::Cow;
+
+use birole_learn::Random;
+use birole_record::Record;
+use birole_tokens::Tokenizer;
+use birole_views::Predicates;
+use rand::{Rng, SeedableRng, seq::SliceRandom};
+use rayon::prelude::*;
+
+use crate::{augment::vary, corpora::Corpus};
+
+/// How often a record is drawn as a variant.
+const VARIED: f64 = 0.35;
+/// A corpus that is n times smaller than the mean is drawn n to this power times in an epoch, or the few headlines
+/// would drown in the web text.
+const UPSAMPLING: f64 = 0.3;
+/// The share of a partly marked corpus in one epoch: a whole sentence is encoded for the sake of one frame.
+const PARTLY_MARKED: f64 = 0.25;
+
+/// What a record teaches, besides any word links that it has.
+#[derive(Clone, Copy)]
+pub(crate) enum Teaches {
+    /// Its frames, which are those of this kind, or just some.
+    Frames(Option<Predicates>),
+    OnlyLinks,
+}
+
+pub(crate) struct Schedule<'a> {
+    pub(crate) records: Vec<(Cow<'a, Record>, Teaches)>,
+    /// For each epoch, indices into `records`.
+    pub(crate) epochs: Vec<Vec<usize>>,
+    tokenizer: &'a Tokenizer,
+    random: Random,
+}
+
+impl<'a> Schedule<'a> {
+    /// Epochs over the labelled `corpora`.
+    pub(crate) fn new(corpora: &'a [Corpus], epochs: usize, tokenizer: &'a Tokenizer, seed: u64) -> Self {
+        let random = Random::seed_from_u64(seed);
+        let mut schedule = Self { records: Vec::new(), epochs: vec![Vec::new(); epochs], tokenizer, random };
+        let words = |corpus: &Corpus| corpus.sides().map(|side| side.tokens.len()).sum::<usize>() as f64;
+        let mean = corpora.iter().map(words).sum::<f64>() / corpora.len() as f64;
+        for corpus in corpora {
+            let upsampled = (mean / words(corpus).max(1.0)).powf(UPSAMPLING).max(1.0);
+            let passes = if corpus.marked.is_some() { upsampled } else { PARTLY_MARKED };
+            let draws = (passes * corpus.records.len() as f64).ceil() as usize;
+            schedule.add(&corpus.records, Teaches::Frames(corpus.marked), draws);
+        }
+        schedule
+    }
+
+    /// Adds `draws` of `records` to each epoch. None is drawn again until all have been.
+    pub(crate) fn add(&mut self, records: &'a [Record], teaches: Teaches, draws: usize) {
+        let first = self.records.len();
+        self.records.extend(records.iter().map(|record| (Cow::Borrowed(record), teaches)));
+        let mut order = Vec::from_iter(0..records.len());
+        order.shuffle(&mut self.random);
+        let (mut order, mut variants) = (order.into_iter().cycle(), Vec::new());
+        for epoch in &mut self.epochs {
+            for index in order.by_ref().take(draws) {
+                if self.random.random_bool(VARIED) {
+                    epoch.push(self.records.len() + variants.len());
+                    variants.push((index, self.random.random()));
+                } else {
+                    epoch.push(first + index);
+                }
+            }
+        }
+        let variant = |(index, seed)| vary(&records[index], self.tokenizer, &mut Random::seed_from_u64(seed));
+        let variants: Vec<Record> = variants.into_par_iter().map(variant).collect();
+        self.records.extend(variants.into_iter().map(|variant| (Cow::Owned(variant), teaches)));
+    }
+}
