@@ -1,7 +1,8 @@
 //! The argument alignment probability model of Zhuang and Zong (2010, section 4.2.1).
 //!
-//! It is fitted on all likely candidates, wrong ones included, so that a link also vouches for its two ends.
-//! Beside the paper's four features it can use some of our own, which make joint inference gain more.
+//! It is fitted on all likely candidates, wrong ones included, so a high link probability is also evidence that both
+//! candidates are right. Beside the paper's four features it can use some of our own, which make joint inference gain
+//! more.
 
 use std::collections::BTreeMap;
 
@@ -28,7 +29,7 @@ pub struct Proposal<'a> {
 }
 
 impl Proposal<'_> {
-    /// Each candidate with the direction of its words, which is empty without vectors.
+    /// Each candidate with the unit vector of its words, which is empty if the side has no vectors.
     fn directed(&self) -> Vec<(&Candidate, Vec<f32>)> {
         let direction = |span: TokenRange, vectors: &Matrix| {
             let mut sum = vec![0.0; vectors.cols()];
@@ -58,7 +59,8 @@ const VALUES: usize = 17;
 pub enum FeatureSet {
     /// The paper's: overlap, linked heads, the two roles and the two predicates.
     Paper,
-    /// Those, and links that leave the spans, soft links, the spans' lengths and vectors, and the candidates' scores.
+    /// The paper's features, plus word links that leave the spans, soft links, the spans' lengths and vectors, and the
+    /// candidates' scores.
     Extended,
 }
 
@@ -135,7 +137,7 @@ fn soft_overlap(source: TokenRange, target: TokenRange, alignment: &Alignment) -
     .sqrt()
 }
 
-/// Of the words that depend on none in the span, the one with the most dependents in it.
+/// A span's head word: of its words whose head lies outside it, the one with the most dependents inside.
 fn head_word(heads: &[Option<usize>], span: TokenRange) -> usize {
     let free = span.indices().filter(|&word| heads[word].is_none_or(|head| !span.contains(head)));
     let dependents = |word| heads[span.indices()].iter().filter(|&&head| head == Some(word)).count();
@@ -155,7 +157,8 @@ impl LinkModel {
     /// Fits the model to possible links, each with whether it is a right one.
     pub fn fit(examples: &[(&LinkFeatures, bool)], features: FeatureSet) -> Self {
         let mut model = Self { features, names: BTreeMap::new(), weights: Logistic::default() };
-        // A pair of predicates has a weight only with roles that it was seen to link; the rest would just be noise.
+        // A feature that joins two predicates with two roles gets a weight only if a gold link has it; the rest would
+        // be noise.
         for (features, linked) in examples {
             for name in &features.names[..if *linked { 2 } else { 1 }] {
                 let next = VALUES + model.names.len();

@@ -1,5 +1,6 @@
-//! Which predicates translate each other. Word links alone miss many: a copula or a light verb is seldom linked to
-//! the predicate that translates its whole expression. So faint strengths count too, and so do the links around.
+//! Which predicates translate each other. Word links alone miss many: a copula or a light verb is seldom linked to the
+//! predicate that translates its whole expression. So weak link strengths count too, and so do the links of
+//! neighbouring words.
 //!
 //! The constants were chosen on the training part of the Chinese-English PUD, whose pairs are model-labelled.
 
@@ -7,7 +8,7 @@ use birole_record::TokenRange;
 
 use crate::Alignment;
 
-/// How many tokens on either hand of a predicate are its context.
+/// How many tokens on each side of a predicate are its context.
 const CONTEXT_RADIUS: usize = 2;
 /// What each sure link in the two contexts adds to the score.
 const CONTEXT_BONUS: f32 = 0.15;
@@ -42,7 +43,7 @@ pub fn pair_predicates(source: &[TokenRange], target: &[TokenRange], alignment: 
     pairs
 }
 
-/// The root of the best strength between the predicates, which lifts faint ones, plus the contexts' bonus.
+/// The square root of the best link strength between the predicates, which lifts weak links, plus the contexts' bonus.
 fn score(source: TokenRange, target: TokenRange, alignment: &Alignment) -> f32 {
     let widened = |range: TokenRange| range.start.saturating_sub(CONTEXT_RADIUS)..range.end + CONTEXT_RADIUS;
     let (mut best, mut context) = (0.0_f32, 0.0);

@@ -11,7 +11,7 @@ const LEAST_FIT: f32 = 0.6;
 pub struct Phrases(Vec<TokenRange>);
 
 impl Phrases {
-    /// The stretch that each word governs, without marks at its edges. `heads` need not form a tree.
+    /// Collects the span that each word governs, without punctuation at its edges. `heads` need not form a tree.
     pub fn new(words: &[String], heads: &[Option<usize>]) -> Self {
         let is_word = |at: &usize| words[*at].contains(char::is_alphanumeric);
         let mut phrases = vec![None::<TokenRange>; words.len()];
@@ -28,10 +28,11 @@ impl Phrases {
         &self.0
     }
 
-    /// Each likely one of the other side's `candidates` as the phrase that its links fit best, with its score times
-    /// that fit. Each of `links` has the other side's token first. No phrase overlaps `predicate`.
+    /// Projects each likely one of the other side's `candidates` onto the phrase that its word links fit best. The
+    /// score is the candidate's times that fit. Each of `links` has the other side's token first. No phrase overlaps
+    /// `predicate`.
     pub fn project(&self, candidates: &[Candidate], links: &[(usize, usize)], predicate: TokenRange) -> Vec<Candidate> {
-        // A relative pronoun or a second piece is a fact of one language's grammar.
+        // R- and C- arguments come from one language's grammar, so they are not projected.
         let plain = |it: &&Candidate| !["R-", "C-"].iter().any(|mark| it.role.as_str().starts_with(mark));
         let projected = candidates.iter().filter(|it| it.score > LIKELY).filter(plain).filter_map(|candidate| {
             let fits = self.0.iter().filter(|phrase| !phrase.overlaps(predicate)).map(|&phrase| {

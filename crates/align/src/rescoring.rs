@@ -1,7 +1,7 @@
-//! Turns candidates' scores into honest probabilities, on their own or in the light of the translation.
+//! Calibrates candidates' scores, from their own side alone or with evidence from the translation.
 //!
-//! A network is too sure of itself on new text. And the paper's decoder hears only a candidate's best link, whereas
-//! all the other side's candidates say something about it, and about its rivals.
+//! A network is overconfident on new text. And the paper's decoder uses only the links that it sets, whereas all the
+//! other side's candidates are evidence for or against a candidate and those that it competes with.
 
 use birole_learn::Logistic;
 use birole_record::Candidate;
@@ -22,7 +22,8 @@ fn log_odds(probability: f32) -> f32 {
 }
 
 impl RescorerFeatures {
-    /// Of each of one predicate's candidates, from its own side alone. `side` is 0 for the source and 1 for the target.
+    /// The features of one predicate's candidates, from its own side alone. `side` is 0 for the source and 1 for the
+    /// target.
     pub fn alone(candidates: &[Candidate], side: usize) -> Vec<Self> {
         let rescorer_features = candidates.iter().map(|Candidate { role, score, .. }| {
             let (odds, sign) = (log_odds(*score), side as f32 - 0.5);
@@ -31,11 +32,12 @@ impl RescorerFeatures {
         rescorer_features.collect()
     }
 
-    /// The same with what the other side says. `links` and their `scores` are source-major.
+    /// The features of [`RescorerFeatures::alone`], plus the other side's evidence. `links` and their `scores` are source-major.
     pub fn together(sides: [&[Candidate]; 2], side: usize, links: &[LinkFeatures], scores: &[f32]) -> Vec<Self> {
         let (ours, theirs) = (sides[side], sides[1 - side]);
         let at = |own, other| if side == 0 { own * theirs.len() + other } else { other * ours.len() + own };
-        // How likely it is to have a link, and how much of the other side's belief lies on its words.
+        // A candidate's support: the probability that it has a link, and the probability mass of the other side's
+        // candidates on its words.
         let backing = Vec::from_iter((0..ours.len()).map(|own| {
             let (mut linked, mut covered, mut agreed, mut role) = (0.0_f32, 0.0, 0.0, 0.0);
             for (other, Candidate { score, role: other_role, .. }) in theirs.iter().enumerate() {
@@ -51,7 +53,7 @@ impl RescorerFeatures {
         for (own, Self(values)) in rescorer_features.iter_mut().enumerate() {
             let (score, rivals) = (&ours[own].score, Vec::from_iter(rivals(ours, own)));
             let weight: f32 = rivals.iter().map(|&rival| ours[rival].score).sum();
-            // A contest among rivals is won by the difference in their backing.
+            // Between candidates that exclude each other, what matters is the difference in their support.
             let lead = |kind: usize| {
                 let theirs: f32 = rivals.iter().map(|&rival| ours[rival].score * backing[rival][kind]).sum();
                 (backing[own][kind] * weight - theirs) / weight.max(1.0 - score).max(1e-3)
@@ -72,8 +74,9 @@ fn rivals(candidates: &[Candidate], own: usize) -> impl Iterator<Item = usize> {
     (0..candidates.len()).filter(move |&rival| rival != own && excludes(&candidates[rival]))
 }
 
-/// Translations leave things out, so one may change an argument's role or extent, but not delete it. For each candidate
-/// that is [`LIKELY`] by its `alone` score, the best of it and its rivals stays so among the `together` scores.
+/// Keeps joint inference from deleting an argument that the translation merely leaves out. If a candidate is [`LIKELY`]
+/// by its `alone` score, then either it or a candidate that competes with it stays so among the `together` scores: the
+/// translation may change its role or span, but no more.
 pub fn keep_likely(candidates: &[Candidate], alone: &[f32], together: &mut [f32]) {
     for own in (0..candidates.len()).filter(|&own| alone[own] >= LIKELY) {
         let best = rivals(candidates, own).fold(own, |best, it| if together[it] > together[best] { it } else { best });

@@ -1,9 +1,9 @@
 //! Word links learnt from the bitext alone, in the place of GIZA++: IBM model 1 (Brown et al. 1993) and then the HMM
 //! (Vogel et al. 1996), in both directions.
 //!
-//! Three things make it work on a few hundred pairs. The directions are trained to agree (Liang et al. 2006). Each
-//! pair is judged by the counts of the others, so that a rare word cannot vouch for itself (Wang et al. 2015). And
-//! rare words fall back on their stems or Han characters.
+//! Three things make it work on a few hundred pairs. The directions are trained to agree (Liang et al. 2006). Each pair
+//! is aligned with leave-one-out counts, so that a rare word's links do not reinforce themselves (Wang et al. 2015).
+//! And rare words back off to their stems or Han characters.
 //!
 //! The constants were chosen on model-labelled links and predicate pairs of Chinese-English news and Wikipedia text.
 
@@ -112,7 +112,7 @@ impl StatisticalAligner {
     }
 }
 
-/// Each row's posteriors when its word picks a partner regardless of its neighbours' choices.
+/// The E-step of IBM model 1: the posteriors when each row's word is aligned independently of its neighbours.
 fn model_1(Odds { words: mut odds, null }: Odds) -> Matrix {
     // exp(-t |x - y|) is the lesser of exp(tx) / exp(ty) and its inverse, which spares an exponential in each cell.
     let along = |count: usize| (0..count).map(move |at| (TENSION * (at as f32 + 0.5) / count as f32).exp());
@@ -126,7 +126,8 @@ fn model_1(Odds { words: mut odds, null }: Odds) -> Matrix {
     odds
 }
 
-/// What both directions believe. The first has a row for each target word, and the second for each source word.
+/// The geometric mean of two directions' posteriors. The first has a row for each target word, and the second for each
+/// source word.
 fn agreed([forward, backward]: &[Matrix; 2], faintest: f32) -> Box<[Cell]> {
     let mut cells = Vec::new();
     for i in 0..backward.rows() {

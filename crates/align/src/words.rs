@@ -1,7 +1,7 @@
 //! Word links read off the encoder's vectors, so that aligning needs no bitext to train on and no second encoder pass.
 //!
 //! Subwords are compared by cosine, as in SimAlign (Jalili Sabet et al. 2020), and each picks its partners by a
-//! softmax, as in awesome-align (Dou and Neubig 2021). Likely links then vouch for their neighbours.
+//! softmax, as in awesome-align (Dou and Neubig 2021). Likely links then give a bonus to the links next to them.
 
 mod alignment;
 mod loss;
@@ -59,7 +59,7 @@ impl WordAligner {
         Matching::new(&self.similarity(source, target), source, target).into_alignment()
     }
 
-    /// A row for each word: the sum of its subwords' directions at the last layer.
+    /// A row for each word: the sum of its subwords' unit vectors at the last layer.
     pub fn word_vectors(&self, side: &Subwords) -> Matrix {
         let last = self.layers.len() - 1;
         let directions = self.layers[last].directions(side.lang, &side.layers[last]);

@@ -133,7 +133,7 @@ impl Labeller {
         }
     }
 
-    /// The options under which neither side's labels are drawn towards the other's.
+    /// The options with separate inference, so that neither side's labels are influenced by the other's.
     fn separately(&self) -> Options {
         let mut options = self.0.options.clone();
         (options.inference, options.dump_lp) = (Inference::Separate, None);

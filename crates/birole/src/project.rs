@@ -5,9 +5,10 @@ use birole_align::{Phrases, pair_predicates};
 use birole_pipeline::{Analysis, PairAnalysis, stages::rounded};
 use birole_record::{Argument, Candidate, Frame, Lexicon, Link, Pair, Record, Side, TokenRange};
 
-/// The weight of the links' fit in a span's score. The rest is for being an argument in the labeller's eyes.
+/// A target span's score is this share of its fit to the word links, and the rest the labeller's probability that it is
+/// an argument.
 const FIT_WEIGHT: f32 = 0.5;
-/// What the labeller's belief counts for where it would give the span another role.
+/// The discount on the labeller's probability where it would give the span another role.
 const OTHER_ROLE: f32 = 0.6;
 /// An argument whose best span scores less is not carried over.
 const LEAST_SCORE: f32 = 0.4;
@@ -90,7 +91,7 @@ fn arguments(
         }))
     };
     let (all, mut scored) = (running(TokenRange::new(0, sources)), Vec::new());
-    // A particle, a relative pronoun or a second piece is a fact of one language's grammar.
+    // C-V, R- and C- arguments come from one language's grammar, so they are not projected.
     let carried = |(_, it): &(usize, &Argument)| !["R-", "C-"].iter().any(|mark| it.role.as_str().starts_with(mark));
     for (at, argument) in frame.arguments.iter().enumerate().filter(carried) {
         let own = running(argument.span.tokens);
@@ -99,7 +100,7 @@ fn arguments(
             let fit = 2.0 * both / (own[targets] + theirs).max(1e-3);
             let weighed = |it: &Candidate| it.score * if it.role == argument.role { 1.0 } else { OTHER_ROLE };
             let belief: f32 = candidates.iter().filter(|it| it.tokens == span).map(weighed).sum();
-            // The labeller's belief carries nothing by itself.
+            // The labeller's probability can only raise a span that the word links already support.
             let score = FIT_WEIGHT * fit + (1.0 - FIT_WEIGHT) * belief.min(1.0) * (4.0 * fit).min(1.0);
             scored.extend((score >= LEAST_SCORE).then_some((score.min(1.0), at, span)));
         }

@@ -5,15 +5,16 @@ use birole_record::{Argument, Finding, FindingKind::*, Frame, Language, TokenRan
 
 use super::pair::{Pair, Word};
 
-/// A word with no link is still accounted for if its cosine is this high.
+/// An unlinked word still counts as translated if its best cosine on the other side is this high.
 const ACCOUNTED: f32 = 0.3;
-/// A word with a link still says something else if its cosine, and its likeness out of context, are this low.
+/// A linked word still counts as mistranslated if its cosines, in context and out of it, are this low.
 const UNLIKE: (f32, f32) = (0.22, 0.1);
-/// The same for a name, which is seldom paraphrased.
+/// The thresholds of [`UNLIKE`] for a name, which is seldom paraphrased.
 const UNLIKE_NAME: (f32, f32) = (0.35, 0.13);
-/// How many words on each hand of a predicate may hold a paraphrase of what it lacks.
+/// How many words on each side of a predicate are searched for a paraphrase of a missing argument.
 const NEAR: usize = 6;
-/// Arguments of up to so many tokens are compared out of context, and swapped if that makes them so much more alike.
+/// Arguments of up to this many tokens are compared by their static embeddings, and count as swapped if swapping raises
+/// the cosine by the margin.
 const SHORT: usize = 4;
 const SWAP_MARGIN: f32 = 0.04;
 
@@ -36,12 +37,12 @@ pub(super) fn findings(pair: &Pair<'_>) -> Vec<Finding> {
             let predicate = frame.predicate.tokens;
             let theirs = partner.map(|it| pair.sides[1 - side].frames[[it.target, it.source][side]].predicate.tokens);
             let anchor = theirs.unwrap_or_else(|| pair.counterpart(side, predicate));
-            // A paraphrase leaves words over on both sides, and an omission on one.
+            // A paraphrase leaves unlinked words on both sides, whereas an omission leaves them on one.
             let nearby =
                 TokenRange::new(anchor.start.saturating_sub(NEAR), pair.words[1 - side].len().min(anchor.end + NEAR));
             let one_sided = pair.content(1 - side, nearby).all(|word| word.is_linked && !is_missing(word));
             if partner.is_none() && missing(pair, side, [predicate]).is_some() {
-                // The agent is often shared with a clause that is there.
+                // A dropped clause often shares its agent with one that was translated, so the agent is not counted.
                 let own = frame.arguments.iter().filter(|it| it.role.core() != Some(0)).map(|it| it.span.tokens);
                 let serious = missing(pair, side, own.chain([predicate]))
                     .is_some_and(|words| words > 2 || words > 1 && one_sided);
@@ -80,7 +81,7 @@ pub(super) fn findings(pair: &Pair<'_>) -> Vec<Finding> {
     findings
 }
 
-/// Each side's agent corresponds to another participant of the other side.
+/// Finds swapped roles: each side's agent corresponds to a participant of the other side that is not its agent.
 fn swap(pair: &Pair<'_>, frames: [&Frame; 2]) -> Option<Finding> {
     let is_agent = |argument: &&Argument| argument.role.core() == Some(0);
     let [own, other] = frames.map(|frame| frame.arguments.iter().find(is_agent).map(|it| it.span.tokens));
@@ -92,7 +93,8 @@ fn swap(pair: &Pair<'_>, frames: [&Frame; 2]) -> Option<Finding> {
     };
     let others =
         |side: usize| frames[side].arguments.iter().filter(|it| it.role.core() > Some(0)).map(|it| it.span.tokens);
-    // In context an agent looks like an agent, whoever it is, so in a short clause the links follow the roles.
+    // Contextual vectors encode a word's role, so in a short clause word links follow the roles even when the words are
+    // swapped. Static embeddings do not.
     let likeness = |source: TokenRange, target: TokenRange| {
         let telling = |side: usize, span: TokenRange| {
             let has_content = pair.content(side, span).next().is_some();
@@ -106,7 +108,8 @@ fn swap(pair: &Pair<'_>, frames: [&Frame; 2]) -> Option<Finding> {
         by_links || margin > SWAP_MARGIN && [own, other, ours, theirs].iter().all(|span| span.len() <= SHORT)
     };
     others(0).flat_map(|ours| others(1).map(move |theirs| (ours, theirs))).find(|&rivals| crosses(rivals))?;
-    // A converse verb, such as "receive" for "give", swaps them rightly, but is no close translation.
+    // A converse verb, such as "receive" for "give", swaps roles rightly. It is told by being no close translation of
+    // the other verb.
     let close = tie(frames[0].predicate.tokens, frames[1].predicate.tokens) > 0.4;
     Some(pair.finding(RolesSwapped, close, 0, own, other))
 }

@@ -17,7 +17,7 @@ const STRENGTH_WEIGHT: f32 = 0.2;
 const LIKENESS_WEIGHT: f32 = 0.5;
 /// What a function word counts for beside a content word.
 const FUNCTION_WEIGHT: f32 = 0.6;
-/// The source's share of the score. A translation can drop its weakest words, but the source keeps them.
+/// The source's share of the score. It is the larger, since an omission leaves no trace on the target's side.
 const SOURCE_SHARE: f32 = 0.65;
 /// The mean that scores a half, and the spread of the logistic curve around it.
 const MIDDLE: f32 = 0.45;

@@ -1,4 +1,4 @@
-//! A negation that nothing on the other side answers. One may be answered by a word such as "fail" or "unable".
+//! Finds a negation that the other side lacks. A word such as "fail" or "unable" counts as one.
 
 use birole_record::{Finding, FindingKind::*, TokenRange};
 
@@ -14,7 +14,7 @@ const NEGATIVE_WORDS: &str = "without fail fails failed failure refuse refuses r
 const NEGATIVE_PREFIXES: [&str; 7] = ["un", "in", "im", "il", "ir", "dis", "non"];
 /// After one of these a negation negates nothing: "not only", 不仅.
 const IDIOM_ENDS: &str = "only just merely matter doubt 仅 仅仅 但 只 只是 管 论 久 过 断 少 同 已 禁 错";
-/// How many words away from a negation its answer's counterpart may be.
+/// How far from a negation, in words, the counterpart of the other side's negative word may be.
 const REACH: usize = 3;
 
 fn negations(pair: &Pair<'_>, side: usize) -> Vec<usize> {

@@ -7,7 +7,8 @@ use super::pair::{Pair, is_among};
 const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen \
     seventeen eighteen nineteen";
 const TENS: &str = "- - twenty thirty forty fifty sixty seventy eighty ninety";
-/// Lists of words that stand for their place, from 1, and only ever answer a number.
+/// Words that stand for their position in a list, from 1, as months do. They can match a number, but need no match
+/// themselves.
 const LOOSE: [&str; 5] = [
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth",
     "january february march april may june july august september october november december",

@@ -1,5 +1,6 @@
-//! A word that is translated by its opposite, or a name by another of its kind. The encoder puts such words close
-//! together, so lists must tell them apart. Each line of a list holds rivals, with `|` between them.
+//! Finds a word that is translated by its opposite, or a name by another of its kind. The encoder puts such words close
+//! together, so lists must tell them apart. Each line of a list holds words that exclude each other, with `|` between
+//! them.
 
 use std::{collections::HashMap, sync::LazyLock};
 
@@ -10,7 +11,7 @@ use super::pair::{Pair, word};
 const LISTS: [(&str, FindingKind); 2] =
     [(include_str!("opposites.txt"), FindingKind::Opposite), (include_str!("names.txt"), FindingKind::NameChanged)];
 
-/// A word's list, line, and place among the line's rivals.
+/// A word's list, its line there, and its position among that line's alternatives.
 type Pole = (usize, usize, usize);
 
 static POLES: LazyLock<HashMap<&str, Pole>> = LazyLock::new(|| {
@@ -35,7 +36,7 @@ pub(super) fn findings(pair: &Pair<'_>) -> Vec<Finding> {
     let poles = pair.words.each_ref().map(|words| Vec::from_iter(words.iter().map(|word| pole(&word.text))));
     let findings = pair.words[0].iter().enumerate().filter_map(|(at, source)| {
         let (own, other) = (poles[0][at]?, poles[1][source.partner]?);
-        // Where each word is on the other side too, the link is likelier to be wrong than the translation.
+        // If both opposites occur on both sides, the word link is likelier to be wrong than the translation.
         let alone = !poles[1].contains(&Some(own)) || !poles[0].contains(&Some(other));
         let rivals = (own.0, own.1) == (other.0, other.1) && own != other && alone && source.is_linked;
         rivals.then(|| pair.finding(LISTS[own.0].1, true, 0, word(at), word(source.partner)))

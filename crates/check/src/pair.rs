@@ -20,7 +20,7 @@ pub(super) fn is_among(word: &str, list: &str) -> bool {
 pub(super) struct Word {
     /// In lower case and simplified script.
     pub text: String,
-    /// Whether it is neither a function word nor a mark.
+    /// Whether it is neither a function word nor punctuation.
     pub is_content: bool,
     /// The mean of its subwords' best cosines on the other side.
     pub cosine: f32,
@@ -88,7 +88,7 @@ impl<'a> Pair<'a> {
         self.words[side][tokens.indices()].iter().filter(|word| word.is_content)
     }
 
-    /// The word of the other side that stands for these words, or else for the nearest word that has a link.
+    /// The word of the other side that these words are linked to, or else that the nearest linked word is.
     pub fn counterpart(&self, side: usize, tokens: TokenRange) -> TokenRange {
         let distance = |at: usize| tokens.start.saturating_sub(at).max((at + 1).saturating_sub(tokens.end));
         let words = self.words[side].iter().enumerate();

@@ -112,7 +112,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
     match Cli::try_parse_from(args).map_err(Into::into).and_then(run) {
         Ok(()) => 0,
-        // The reader of our output has all that it wants.
+        // A closed pipe, as after `| head`, is no failure.
         Err(error)
             if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
         {

@@ -49,7 +49,7 @@ pub struct Output {
     on_terminal: bool,
     name: String,
     tally: Tally,
-    /// Whether an old file must prove to be this job's, since there is no journal to say so.
+    /// Whether an old output file must be compared with what this run writes, since no journal says which job wrote it.
     doubts_old: bool,
 }
 

@@ -91,7 +91,7 @@ impl Run<'_> {
             read.with_context(|| format!("cannot read {}", path.display()))?;
             input.update(b"\0");
         }
-        // Files may have moved. The model vouches for its encoder.
+        // Paths are left out of the checksum, since files may have moved. The model's own checksum covers its encoder.
         let mut options = self.options.clone();
         (options.model, options.encoder, options.dump_lp) = (None, None, None);
         let output = (self.format, self.output.side(), self.long_run.shard);

@@ -37,7 +37,8 @@ impl Stream {
         mut output: Output,
     ) -> Result<()> {
         let Self { title, wanted, batch, strict } = self;
-        // A batch is done whole, even if only part of it is to be written, in case its records affect each other.
+        // A batch is done whole, even if only part of it is to be written, since the statistical aligner learns from
+        // all its records.
         let first = wanted.start + output.tally().records;
         let batches = first / batch * batch..wanted.end.checked_next_multiple_of(batch).unwrap_or(usize::MAX);
         let total = entries.total().map(|total| batches.end.min(total as usize) - wanted.start / batch * batch);

@@ -1,7 +1,7 @@
-//! An upper bound on every way to complete a partial choice. The search is as fast as this is tight.
+//! An upper bound on the objective of every way to complete a partial choice. The tighter it is, the faster the search.
 //!
-//! The links' gains and costs are dealt out to their ends, which gives each node a value that does not depend on what
-//! else is chosen. What remains is to bound a conflict-free set of nodes, which a cover by cliques does.
+//! Each link's gain or cost is split between its two ends, which gives each node a value that does not depend on what
+//! else is chosen. What remains is a maximum-weight independent set in the conflict graph, which a clique cover bounds.
 
 use crate::{
     CAP,
@@ -59,7 +59,8 @@ impl<'a> Bound<'a> {
         count
     }
 
-    /// Bounds one side when the other has `room` to link only some of its nodes: the rest pay the whole penalty.
+    /// Bounds one side when the other has `room` for links to only some of its nodes. The rest pay the whole penalty
+    /// for being unlinked.
     fn rationed(&self, chosen: Set, open: Set, room: usize) -> Gain {
         let mut total = 0;
         let mut benefits = [0; CAP];

@@ -38,7 +38,7 @@ pub struct Solution {
     pub exact: bool,
 }
 
-/// The candidates that meet `rules` and have the greatest sum of [margin](Offer::margin) less `threshold`, as indices
+/// The candidates that meet `rules` and have the greatest sum of [margin](CandidateSet::margin) less `threshold`, as indices
 /// in text order. Of more than [`CAP`] that could help, the likeliest are weighed.
 ///
 /// This is SrcCmb and TrgCmb (equations 2 to 5) and, with a threshold of 0, Koomen's program.
@@ -135,7 +135,7 @@ fn choose_alone(candidate_set: &CandidateSet, rules: Rules, threshold: f64, effo
             candidate_set.candidates.iter().filter_map(|candidate| Need::of(candidate, candidate_set.predicate, rules)),
         );
     }
-    // A candidate that loses is still worth choosing if one that gains more needs it.
+    // A candidate with a negative gain may still be needed by one that gains more, as C-ARG1 needs ARG1.
     let helps =
         |index| nobody.term(index) > 0.0 || needs.iter().any(|need| need.is_met_by(&candidate_set.candidates[index]));
     let indices = admit(&nobody, helps, effort);

@@ -1,7 +1,8 @@
 //! The best links among arguments that are already chosen.
 //!
-//! This part of the program needs no branching. An argument's first link spares it the penalty and its later ones spare
-//! nothing, so it is a minimum-cost flow, solved by adding the best alternating path until none gains.
+//! This part of the program needs no branching. An argument's first link saves it the penalty for being unlinked and
+//! its later ones save nothing, so this is a minimum-cost flow, solved by augmenting along the best alternating path
+//! until none gains.
 
 use crate::{
     node_set::{Set, members},
@@ -28,7 +29,8 @@ impl Links {
         links
     }
 
-    /// Adds the gainful links whose ends cannot pass the limit, and returns the other edges of each source node.
+    /// Adds each link with a positive gain whose ends cannot exceed the link limit, and returns the other edges of each
+    /// source node.
     fn add_uncontested(&mut self, program: &Program, chosen: Set) -> [Set; NODES] {
         let crowded = |node| program.edges(node, chosen).nth(program.most_links as usize).is_some();
         let mut contested = [0; NODES];

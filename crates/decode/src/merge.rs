@@ -89,14 +89,14 @@ impl FromIterator<Role> for RoleFrequencies {
     }
 }
 
-/// What kind of output a system gave, which decides what its silence means.
+/// What kind of output a system gave, which decides what it means when the system does not mention a span.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OutputKind {
     /// A distribution for each span that it weighed, whose remainder is NULL. It knows nothing of other spans.
     Distributions,
     /// Its final arguments, with probabilities. It has ruled NULL out for these spans, and is sure of it elsewhere.
     Scores,
-    /// Its final arguments, each with the score 1. Its silence is a vote as well, so no mean leaves it out.
+    /// Its final arguments, each with the score 1. Leaving a span out is a vote against it, so it counts in every mean.
     Votes,
 }
 

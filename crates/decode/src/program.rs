@@ -57,7 +57,7 @@ pub(crate) struct Program {
     pub gains: [Gain; NODES],
     /// The nodes that each node rules out.
     pub conflicts: [Set; NODES],
-    /// The nodes that can be chosen only together with one of their `supports`.
+    /// The nodes that can be chosen only together with one of their `supports`, as R-ARG0 needs an ARG0.
     needy: Set,
     supports: [Set; NODES],
     pub penalty: Gain,

@@ -58,7 +58,7 @@ impl Search<'_> {
         let values = &self.bound.values;
         // The bound leaves out nodes of negative value, so choosing one would lower it by that much.
         let open = members(open).filter(|&node| slack + values[node] > 0).fold(0, |set: Set, node| set | 1 << node);
-        // The bound knows nothing of supports, so one that is lacking is settled first.
+        // The bound ignores supports, so the search first branches on a chosen node that still lacks one.
         let wanted = self.program.wanted_by(chosen);
         let Some(node) = members(open & wanted.unwrap_or(open)).min_by_key(|&node| -values[node]) else {
             if wanted.is_none() {

@@ -161,7 +161,7 @@ impl Encoder {
     pub fn encode(&self, sentences: &[&[String]], layers: &[usize]) -> Result<Vec<Encoding>, Error> {
         let pieces: Vec<Pieces> = sentences.par_iter().map(|words| self.cut(words)).collect();
         let sequences = self.sequences(pieces.iter());
-        // Batches of one size, since a small last one would read all the weights for little.
+        // Batches are made equal in size, since a small last one would read all the weights for a few rows.
         let rows = |sequence: &Sequence<'_>| sequence.subwords.len() + 2;
         let total: usize = sequences.iter().map(rows).sum();
         let (size, mut filled) = (total.div_ceil((total / BATCH_ROWS).max(1)), 0);
@@ -196,8 +196,8 @@ impl Encoder {
         Ok(encodings)
     }
 
-    /// For each word out of context, its direction from the centre of the embeddings. Unlike the layers' vectors, this
-    /// says nothing of the word's part in a sentence.
+    /// Each word's static embedding, centred and of length 1. Unlike the layers' vectors, it does not depend on the
+    /// word's role in a sentence.
     pub fn directions(&self, words: &[String]) -> Result<Matrix, Error> {
         let mean = |ids: &[u32]| {
             let mut mean = vec![0.0; self.width()];

@@ -45,7 +45,7 @@ pub(crate) struct Vocabulary {
     unigram: Unigram,
     pub(crate) opening: u32,
     pub(crate) closing: u32,
-    /// The lone word-start mark, which precedes most Chinese words and says nothing.
+    /// The id of `▁` alone, which precedes most Chinese words and carries no information.
     bare_mark: u32,
 }
 

@@ -11,7 +11,8 @@ pub(crate) struct Window {
 
 /// A sentence of up to this many subwords is seen whole.
 const LONGEST_WHOLE: usize = 256;
-/// A longer one is mostly a list. In a wide window its many like items drown the few words that matter.
+/// The window for a longer sentence, which is mostly a list. In a wide window, attention to its many similar items
+/// hides the few words that matter.
 const NARROW: usize = 128;
 
 /// Windows of at most `limit` whose kept parts tile `0..length`, each with a quarter of itself as context on both sides.

@@ -58,7 +58,8 @@ impl Labels {
     pub fn put_on(&self, sentence: &Side) -> Option<Side> {
         let mut side = (lengths(sentence) == self.lengths).then(|| sentence.clone())?;
         side.lang.clone_from(&self.lang);
-        // Training takes a predicate that is tagged as an adjective for a sign that all adjectives are labelled.
+        // The treebank's own tags are dropped: with them, training would assume that every adjective predicate is
+        // labelled.
         side.tokens.iter_mut().for_each(|token| token.xpos = None);
         for BareFrame { predicate, roleset, arguments } in &self.frames {
             let mut frame = Frame::new(sentence.span(*predicate)?);

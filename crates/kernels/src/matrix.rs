@@ -126,7 +126,8 @@ impl View<'_> {
 
     /// `self · other`.
     pub fn times(self, other: View<'_>) -> Matrix {
-        // A lone row would get a kernel that adds in another order, and so other results than in a batch.
+        // A single row would get the matrix-vector kernel, which adds in another order, so its result would differ from
+        // that in a batch.
         if self.0.rows() == 1 && other.0.rows() * other.0.cols() > 0 {
             return self.times_packed(&other.pack(), None);
         }

@@ -8,7 +8,7 @@ use crate::{Gradients, Matrix, Params};
 const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.98;
 const EPSILON: f32 = 1e-8;
-/// A longer gradient is scaled down to this length.
+/// A gradient with a greater norm is scaled down to this one.
 const MAX_NORM: f32 = 1.0;
 
 /// The optimiser's state, which a checkpoint keeps.

@@ -64,7 +64,7 @@ impl LowRank {
         tape.push(value, move |backward, gradient| {
             let thin_gradient = gradient.view().times_packed(params.packed_transposed(self.up), None);
             thin.view().transposed().add_times(gradient.view(), backward.params.get_mut(self.up).data_mut());
-            // Made on its side, since a matmul packs a transposed left operand slowly, and this one would be large.
+            // Computed transposed, since packing a large transposed left operand is slow.
             let sideways = thin_gradient.view().transposed().times(backward.value(x).view());
             backward.params.get_mut(self.down).add(&sideways.transposed());
             if input_learns {

@@ -36,7 +36,7 @@ pub struct SegmentTarget<'a> {
     /// Its segments with their probabilities: 1 for gold, or a teacher's marginals. They add up to 1 at most at each
     /// position.
     pub segments: &'a [(Segment, f32)],
-    /// The labels that the annotation may have left out. Between the `segments`, these are neither right nor wrong.
+    /// The labels that the annotation may have left out. Outside the gold `segments`, the loss marginalises over them.
     pub unmarked: &'a [usize],
 }
 
@@ -178,7 +178,8 @@ impl Segmentation {
         self.scales.iter().map(|scale| scale.ln()).sum::<f64>() + self.prefix[length].ln()
     }
 
-    /// The distribution over what the target leaves open: segments with its unmarked labels, between its own.
+    /// The distribution over the segmentations that agree with the target: its own segments, and any with an unmarked
+    /// label between them.
     fn left_open(&self, target: &SegmentTarget<'_>) -> Self {
         let mut weights = Matrix::zeros(self.weights.rows(), self.weights.cols());
         let is_free = |position: &usize| target.segments.iter().all(|(it, _)| !it.positions.contains(position));

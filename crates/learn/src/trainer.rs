@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Adam, BatchSchedule, Gradients, Matrix, Params, Random, Tape};
 
 const WEIGHT_DECAY: f32 = 0.01;
-/// More shares of a batch would each be too small to multiply efficiently.
+/// The most threads that a batch is split among. Smaller parts would be too small to multiply efficiently.
 const MAX_SHARES: usize = 8;
 
 /// A network that learns from sentences.
@@ -21,7 +21,7 @@ pub trait Learner: Clone + Sync {
     fn params(&self) -> &Params;
     /// Its weights, to change.
     fn params_mut(&mut self) -> &mut Params;
-    /// Works out the right answers, once for a whole schedule.
+    /// Works out an example's targets, once for a whole schedule.
     fn instance<'a>(&self, example: Self::Example<'a>) -> Self::Instance<'a>;
     /// The length of an instance's sentence.
     fn words(instance: &Self::Instance<'_>) -> usize;

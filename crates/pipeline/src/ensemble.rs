@@ -134,8 +134,8 @@ impl Ensemble {
         self.reads_trees().then_some(self.merge)
     }
 
-    /// How well what was tuned for `other` should suit this ensemble; greater is better. Nothing carries over from another
-    /// way of merging, which has another scale.
+    /// How well the weights tuned for `other` should suit this ensemble; greater is better. Weights for another merge
+    /// never do, since its scores have another scale.
     pub(crate) fn likeness(&self, other: &Self) -> Option<impl Ord + use<>> {
         let trees_apart = if self.reads_trees() { self.trees.abs_diff(other.trees) } else { 0 };
         let same = [

@@ -65,7 +65,7 @@ impl Engine {
         let job = job.parse().map_err(value_error)?;
         let mut pool = lock(&self.pool);
         if pool.0 != std::process::id() {
-            // A fork has the pool but not its threads, so it can neither use it nor stop it.
+            // After a fork, the child has the pool but not its threads, so it can neither use the pool nor drop it.
             let fresh = start(pool.1.current_num_threads())?;
             std::mem::forget(std::mem::replace(&mut *pool, fresh));
         }

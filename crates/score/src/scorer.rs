@@ -77,7 +77,7 @@ impl Scorer {
         let counts = |&frame: &usize| match self.paired {
             None => true,
             Some(Pairing::Gold) => is_paired(gold, side, frame),
-            // A failed record has no pairs, and must not gain by it.
+            // A failed record has no pairs. Its gold predicates are still scored, so that failing cannot raise recall.
             Some(Pairing::System) => {
                 system.error.is_some() || matching.system_of[frame].is_some_and(|own| is_paired(system, side, own))
             }

@@ -49,7 +49,7 @@ impl Sentence {
     }
 }
 
-/// Gives each dimension mean 0 and variance 1. A few of the encoder's dimensions would else drown the rest.
+/// Gives each dimension mean 0 and variance 1, since a few outlier dimensions of the encoder would otherwise dominate.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Standardiser {
     means: Vec<f32>,

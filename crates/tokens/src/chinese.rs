@@ -1,5 +1,5 @@
-//! The evidence for a word's end in Chinese: the characters around a gap, and what jieba's dictionary and the
-//! training text's vocabulary make of them.
+//! The features of a word boundary in Chinese: the characters around a gap, and how jieba's dictionary and the training
+//! text's vocabulary would cut them.
 
 use crate::atoms::{Atom, Kind};
 use crate::linear::Features;
@@ -19,7 +19,7 @@ struct Word<'a> {
     end: usize,
 }
 
-/// Calls `each` with the index of the atom after each open gap, and the gap's features.
+/// Calls `each` for each gap that may or may not be a boundary, with the index of the atom after it and its features.
 pub fn gaps(atoms: &[Atom], vocabulary: &Vocabulary, mut each: impl FnMut(usize, Features)) {
     // One character stands for each atom, so that all positions below count atoms.
     let text: String = atoms.iter().map(stand_in).collect();

@@ -1,4 +1,5 @@
-//! The evidence for a token's end in English and other spaced text: clitics, hyphens, abbreviations and runs of marks.
+//! The features of a token boundary in English and other spaced text: clitics, hyphens, abbreviations and runs of
+//! punctuation.
 
 use crate::atoms::{Atom, Kind};
 use crate::linear::Features;
@@ -13,7 +14,7 @@ pub fn is_abbreviation(word: &str) -> bool {
     ABBREVIATIONS.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 
-/// Calls `each` with the index of the atom after each open gap, and the gap's features.
+/// Calls `each` for each gap that may or may not be a boundary, with the index of the atom after it and its features.
 pub fn gaps(atoms: &[Atom], mut each: impl FnMut(usize, Features)) {
     // White space is an item of its own, since it tells `U.S. law` from `ends.Then`.
     let mut items = vec![(String::new(), String::new()); 2];

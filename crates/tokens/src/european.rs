@@ -19,7 +19,7 @@ const GERMAN_MONTHS: &str = "januar februar märz april mai juni juli august sep
 /// Whether a token starts at the atom `at`, which follows another with no space between.
 pub fn starts_token(atoms: &[Atom], at: usize, lang: Language) -> bool {
     let near = |offset: isize| at.checked_add_signed(offset).and_then(|index| atoms.get(index));
-    // An atom that no space parts from this gap, at most two before it or one after.
+    // The atom at an offset of -2 to 1 from this gap, unless there is a space in between.
     let joined =
         |offset: isize| near(offset).filter(|_| !near(offset.max(-1)).is_some_and(|it| offset != -1 && it.spaced));
     let form = |atom: Option<&Atom>| atom.map(|atom| atom.form.to_lowercase()).unwrap_or_default();

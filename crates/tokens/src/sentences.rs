@@ -24,7 +24,7 @@ const PAIRS: [(&str, &str); 14] = [
     ("〈", "〉"),
 ];
 
-/// In tokens. Marks further apart are taken for two strays, which must not join all that lies between them.
+/// In tokens. Quotation marks further apart are taken to be unpaired, or a stray one would join many sentences.
 const LONGEST_QUOTATION: usize = 200;
 
 /// Parts the tokens into sentences, in order. No tokens give no sentences.

@@ -39,7 +39,8 @@ pub(crate) struct Adapting<'a> {
 }
 
 impl Adapting<'_> {
-    /// The `span` view must have had some training, or its first gradients would only disturb the encoder.
+    /// Tunes for one schedule. The `span` view must have had some training, or its first gradients would only disturb
+    /// the encoder.
     pub(crate) fn train(&self, fit: Fit<'_>, start: Networks, schedule: &Schedule<'_>) -> Result<Networks, Error> {
         let Networks { mut adapters, mut span } = start;
         let own = span.params().values().count();

@@ -1,4 +1,5 @@
-//! The chain from corpora to a whole model. Each stage outdates all after it, so they are always fitted together.
+//! Trains a whole model, stage by stage. Each stage depends on the output of those before it, so they are always fitted
+//! together.
 
 use std::collections::HashSet;
 
@@ -100,7 +101,7 @@ pub(crate) fn train(
     let mut chain =
         Chain { training, checkpoints, corpora, calibration, bitext, lexicon, light_verbs, has_trees, inputs };
 
-    // The parts that are kept read the vectors of the model that they come from.
+    // Parts that these corpora cannot train are kept from the earlier model, and need its encoder unchanged.
     let owns_encoder = has_trees && !chain.calibration.is_empty();
     let tunes_encoder = owns_encoder && training.encoder_epochs > 0;
     if owns_encoder && training.warm_start.is_none() {
@@ -227,7 +228,8 @@ impl Chain<'_> {
         Ok(())
     }
 
-    /// Gets the parser used to an encoder that has changed. The tree views read only its trees, and stay.
+    /// Adapts the parser to an encoder that has changed. The tree views read only its trees, so they need no
+    /// retraining.
     fn refit_parser(&self, model: &mut Model, encoder: &CachedEncoder<'_>) -> Result<(), Error> {
         let corpora = Vec::from_iter(self.wholly_marked().into_iter().filter(|it| it.sides().any(teaches_parser)));
         let targets = encoder.targets(corpora.iter().copied(), &self.light_verbs)?;

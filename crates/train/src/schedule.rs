@@ -13,8 +13,8 @@ use crate::{augment::vary, corpora::Corpus};
 
 /// How often a record is drawn as a variant.
 const VARIED: f64 = 0.35;
-/// A corpus that is n times smaller than the mean is drawn n to this power times in an epoch, or the few headlines
-/// would drown in the web text.
+/// A corpus that is n times smaller than the mean is drawn n to this power times in an epoch, so that the few headlines
+/// count beside the web text.
 const UPSAMPLING: f64 = 0.3;
 /// The share of a partly marked corpus in one epoch: a whole sentence is encoded for the sake of one frame.
 const PARTLY_MARKED: f64 = 0.25;

@@ -113,7 +113,8 @@ impl Tuner<'_> {
         ]
     }
 
-    /// With a rescorer that hears the translation, no weights may drop a [`LIKELY`] argument for lacking a link.
+    /// The weights at a point of the search. With a joint rescorer they are bounded, so that a [`LIKELY`] argument is
+    /// never dropped for lacking a link.
     fn weights(&self, setting: &Setting, point: &[f64]) -> Weights {
         let [
             mut source_threshold,

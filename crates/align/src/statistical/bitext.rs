@@ -11,7 +11,7 @@ const LONGEST: usize = u8::MAX as usize;
 const SHARPNESS: f32 = 1.3;
 /// How many letters a stem has at most.
 const STEM_LETTERS: usize = 4;
-/// The most Han characters that a word falls back on.
+/// The most Han characters that a word backs off to.
 const CHARACTERS: usize = 6;
 
 /// A source word and a target word of a passage that may correspond.
@@ -63,12 +63,12 @@ impl Passage {
 
 /// What is known of a word from its spelling.
 pub(super) struct Word {
-    /// What it is counted as: first its stem or each of its Han characters, and then itself.
+    /// The keys that a word is counted under: first its stem or each of its Han characters, and then the word itself.
     pub keys: [Box<[u32]>; 2],
     pub is_punctuation: bool,
 }
 
-/// The words of both languages. They share their keys, so that like spellings have one.
+/// The words of both languages. They share one table of keys, so a name that is spelt alike in both has one key.
 pub(super) struct Bitext {
     pub words: Vec<Word>,
     pub key_count: usize,
@@ -102,7 +102,7 @@ impl Bitext {
     }
 }
 
-/// Both sides in equally many parts, but for those parts that have no word on one side.
+/// Cuts both sides into equally many parts, and leaves out any part that has no word on one side.
 fn cuts(lengths: [usize; 2]) -> impl Iterator<Item = [Range<usize>; 2]> {
     let parts = lengths[0].max(lengths[1]).div_ceil(LONGEST);
     let ranges = (0..parts).map(move |part| lengths.map(|length| length * part / parts..length * (part + 1) / parts));

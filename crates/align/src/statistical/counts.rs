@@ -1,4 +1,4 @@
-//! The expected links of a bitext, and what is left of them for one passage when its own are taken out.
+//! The expected link counts of a bitext, and the leave-one-out counts for each passage.
 
 use birole_learn::Matrix;
 use rayon::prelude::*;
@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::bitext::{Bitext, Passage};
 
-/// A count c becomes c² / (c + this). Like variational Bayes with a sparse prior, it starves faint counts.
+/// A count c is discounted to c² / (c + this). Like variational Bayes with a sparse prior, this suppresses small
+/// counts.
 const SPARSITY: f32 = 0.5;
-/// The links that two like spellings are credited with.
+/// The pseudo-count of links between two words that are spelt alike.
 const SAME_SPELLING: f32 = 2.0;
 /// Added to each frequency, since a word may occur in no other passage.
 const UNSEEN: f32 = 1.0;
@@ -74,7 +75,7 @@ impl<'a> Table<'a> {
         Self { bitext, level, links, totals: totals.into(), tokens }
     }
 
-    /// The counts of a passage's keys, less what the passage itself added to them.
+    /// Leave-one-out: the counts of a passage's keys, less what the passage itself added to them.
     pub fn without(&self, passage: &Passage) -> Counts {
         let mut sides = [0, 1].map(|side| self.side(&passage.words[side], side));
         let mut links = Matrix::zeros(sides[0].keys.len(), sides[1].keys.len());

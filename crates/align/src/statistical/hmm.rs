@@ -1,6 +1,6 @@
-//! The HMM of Vogel et al. (1996): where a word's partner is depends on where the last word's was.
+//! The HMM of Vogel et al. (1996): a word's aligned position depends on that of the word before.
 //!
-//! A word without a partner keeps that place, as in Och and Ney (2003). Long jumps share one probability, so a step
+//! An unaligned word keeps the previous position, as in Och and Ney (2003). Long jumps share one probability, so a step
 //! takes time in proportion to the sentence's length and not to its square.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -18,7 +18,7 @@ const FIRST_DECAY: f32 = 0.5;
 const FIRST_FAR: f32 = 0.2;
 /// The weight of the first guess, in jumps.
 const PRIOR_JUMPS: f32 = 200.0;
-/// Counts are whole numbers of this part of a jump, so that threads may add them in any order.
+/// Counts are fixed-point multiples of this, so that their sum does not depend on the order in which threads add them.
 const GRAIN: f32 = 1.0 / 65536.0;
 
 /// The probability of each jump from `-REACH` to `REACH`, and last that of a jump to anywhere.

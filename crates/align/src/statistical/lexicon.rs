@@ -18,15 +18,16 @@ const WORD_TO_MARK: f32 = 0.1;
 /// The odds of having no partner, for a word that never has one.
 const NULL_ODDS: f32 = 0.25;
 
-/// One direction's view of a passage: a row for each word to explain, and a column for each word that could.
+/// One direction's translation odds for a passage: a row for each generated word, and a column for each word that could
+/// generate it.
 pub(super) struct Odds {
     pub words: Matrix,
-    /// For each row, the odds that nothing explains it.
+    /// For each row, the odds of its word being aligned to NULL.
     pub null: Vec<f32>,
 }
 
 impl Odds {
-    /// What is known before any count: all partners are alike, and each word has one.
+    /// The uniform start of EM: every word has a partner, and all partners are equally likely.
     pub fn even(rows: usize, cols: usize) -> Self {
         Self { words: Matrix::from_vec(rows, cols, vec![1.0; rows * cols]), null: vec![0.0; rows] }
     }
@@ -43,7 +44,7 @@ impl<'a> Lexicon<'a> {
         Self { bitext, tables: [0, 1].map(|level| Table::count(bitext, level, passages)) }
     }
 
-    /// What the other passages say of this one: first of its target given its source, and then the reverse.
+    /// A passage's leave-one-out odds: first of its target given its source, and then the reverse.
     pub fn odds(&self, passage: &Passage) -> [Odds; 2] {
         let [stems, words] = self.tables.each_ref().map(|table| table.without(passage));
         let is_mark = |&word: &u32| self.bitext.words[word as usize].is_punctuation;

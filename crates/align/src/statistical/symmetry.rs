@@ -11,9 +11,10 @@ const NEIGHBOURS: [[i8; 2]; 8] = [[-1, 0], [0, -1], [1, 0], [0, 1], [-1, -1], [-
 /// How the two directions' links are joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symmetry {
-    /// The links of both: few, sure, and one to one.
+    /// The links that both directions have: few, precise, and one to one.
     Intersect,
-    /// Those, then either direction's that touch them and link a new word, and then those that link two new words.
+    /// The intersection, grown by either direction's links that are next to it and link an unaligned word, and last by
+    /// those that link two unaligned words.
     GrowDiagFinalAnd,
 }
 
@@ -47,7 +48,7 @@ impl Symmetry {
             return links;
         }
         let mut linked = [[false; 256]; 2];
-        // Marks a link's words, if so many of them are new.
+        // Marks a link's two words as aligned, if at least `new_words` of them were not yet.
         let mut claim = |link: [u8; 2], new_words| {
             let enough = (0..2).filter(|&side| !linked[side][usize::from(link[side])]).count() >= new_words;
             (0..2).for_each(|side| linked[side][usize::from(link[side])] |= enough);

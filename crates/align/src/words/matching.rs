@@ -90,7 +90,7 @@ impl Matching {
     }
 }
 
-/// What the words' places and spellings say of each link.
+/// The prior of each link, from the two words' positions and spellings.
 fn prior(source: &[String], target: &[String]) -> Matrix {
     let [source_is_word, target_is_word]: [Vec<bool>; 2] =
         [source, target].map(|words| words.iter().map(|word| word.chars().any(char::is_alphanumeric)).collect());

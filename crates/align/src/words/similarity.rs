@@ -1,5 +1,5 @@
-//! Raw encoder vectors mostly tell the language and the topic, and a few huge dimensions rule their cosines.
-//! Centring and scaling them leaves what tells one word of a sentence from another.
+//! Raw encoder vectors mostly encode the language and the topic, and a few outlier dimensions dominate their cosines.
+//! Centring and scaling them leaves what distinguishes the words of one sentence.
 
 use std::collections::BTreeMap;
 

@@ -13,7 +13,8 @@ pub(super) struct Moves {
 }
 
 impl Moves {
-    /// `origins` holds, for each of the `combined` frames, the index of the frame of `old` that went into it.
+    /// Maps the frames and arguments of `old` to the `combined` ones. `origins` holds, for each combined frame, the
+    /// index of the old frame that went into it.
     pub fn new(old: &Side, common: &Common, combined: &[Frame], origins: &[Option<usize>]) -> Self {
         let tokens = (0..old.tokens.len()).map(|at| common.tokens(0, TokenRange::new(at, at + 1)).unwrap_or_default());
         let frames = old.frames.iter().enumerate().map(|(index, frame)| {

@@ -1,9 +1,9 @@
-//! A text as the characters that every system agrees on: no white space, and one spelling for brackets, quotes and case.
+//! Compares the texts of different systems, ignoring white space, case, and how brackets and quotes are spelt.
 
 use birole_formats::normalise_first;
 use birole_record::CharRange;
 
-/// The characters of a text that count. Two are equal if they spell the same.
+/// A text's normalised characters, without white space. Two are equal if their texts differ only in what is ignored.
 pub(super) struct Spelling {
     letters: Vec<char>,
     /// Where in the text each letter is from.
@@ -30,7 +30,8 @@ impl Spelling {
         Self { letters, places }
     }
 
-    /// Where the letters of `chars` are in `other`, which spells the same. Nothing if `chars` holds none.
+    /// Translates a range of this text into one of `other`, which must be equal to it. `None` if `chars` is all white
+    /// space.
     pub fn carry(&self, chars: CharRange, other: &Self) -> Option<CharRange> {
         let first = self.places.partition_point(|place| place.end <= chars.start);
         let end = self.places.partition_point(|place| place.start < chars.end);
@@ -38,7 +39,7 @@ impl Spelling {
         Some(CharRange::new(places.first()?.start, places.last()?.end))
     }
 
-    /// The text's characters around the first letter at which `other` differs.
+    /// For an error message: the text around the first character at which `other` differs.
     pub fn parting(&self, other: &Self) -> CharRange {
         let shared = self.letters.iter().zip(&other.letters).take_while(|(ours, theirs)| ours == theirs).count();
         let at = self.places.get(shared).or(self.places.last()).map_or(0, |place| place.start);

@@ -106,7 +106,8 @@ fn same_tokens(a: &Side, b: &Side) -> bool {
     !a.tokens.is_empty() && a.tokens.len() == b.tokens.len() && a.tokens.iter().zip(&b.tokens).all(alike)
 }
 
-/// The first side whose text is not just its words with spaces between. Failing that, the one with the fewest spaces.
+/// The side whose text the output keeps: the first with natural text, rather than words with spaces between; failing
+/// that, the one with the fewest spaces.
 fn base<'a>(given: &[(&'a Side, &'a Place)]) -> Result<(&'a Side, &'a Place), Error> {
     let worded = given.iter().filter(|(side, _)| has_words(side));
     let is_spaced =
@@ -122,14 +123,14 @@ fn has_all_tokens(side: &Side) -> bool {
     spans(side).all(|span| span.text.is_empty())
 }
 
-/// The first side whose tokens fit one that has no words.
+/// For a side without words, such as one from a props file: the first other side whose tokens it can borrow.
 fn lender<'a>(
     side: &Side,
     place: &Place,
     given: &[(&'a Side, &Place)],
     (base, base_place): (&'a Side, &Place),
 ) -> Result<&'a Side, Error> {
-    // One empty token is how both formats give a sentence of which they say nothing.
+    // Props and LTP both write a sentence with no frames and unknown length as one empty token.
     let says_nothing = side.tokens.len() == 1 && side.frames.is_empty();
     let misfit = |other: &Side| {
         if has_all_tokens(side) && !says_nothing && side.tokens.len() != other.tokens.len() {

@@ -143,7 +143,7 @@ fn language(corpus: &Corpus, side: usize) -> Option<String> {
     named.all(|lang| lang == first).then(|| first.clone())
 }
 
-/// A lead means nothing if each output's own pairs chose other predicates.
+/// Checks that two outputs are scored on the same predicates, without which a difference in F1 means nothing.
 fn same_predicates(scorer: &Scorer, sides: &[usize], gold: &Corpus, system: &Corpus, other: &Corpus) -> Result<()> {
     for ((gold, system), other) in gold.records().zip(&system.entries).zip(&other.entries) {
         let [ours, theirs] = [system, other].map(|entry| scorer.scored_frames(gold, &entry.record));

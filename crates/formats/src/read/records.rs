@@ -84,7 +84,7 @@ impl Records {
         Ok(self)
     }
 
-    /// Adds what each companion has for the next record. Its first fault is the one reported.
+    /// Adds what each sidecar file has for the next record. If several fail, the first error is the one reported.
     fn add_sidecars(&mut self, mut entry: Result<Entry, Error>) -> Result<Entry, Error> {
         let mut fault = None;
         // For each side, the rank of each tree among those of its file.

@@ -34,9 +34,10 @@ pub(super) struct Trees {
     which: Which,
     sentences: Peekable<TreeFile>,
     read: u64,
-    /// The blank sides since the last tree. Some parsers write a failure for each, and some nothing.
+    /// How many blank sentences there have been since the last tree. Some parsers write `(())` for each, and some write
+    /// nothing.
     blanks: usize,
-    /// The failures since the last tree that no sentence has taken.
+    /// How many failed parses since the last tree are not yet assigned to a sentence.
     failures: usize,
 }
 
@@ -46,7 +47,7 @@ impl Trees {
         Ok(Self { file: text::name(path), which, sentences, read: 0, blanks: 0, failures: 0 })
     }
 
-    /// Passes as many failures as the blank sides and one sentence could account for.
+    /// Skips failed parses: at most one for each blank sentence, and one for the present sentence.
     fn pass_failures(&mut self) {
         let is_failure = |parses: &Result<Parses, Error>| parses.as_ref().is_ok_and(|parses| parses.words.is_empty());
         while self.failures <= self.blanks && self.sentences.next_if(is_failure).is_some() {
@@ -55,8 +56,8 @@ impl Trees {
         }
     }
 
-    /// The parses of a side that is not blank, or nothing if they failed. Where a failure could be a blank side's or
-    /// this one's, the words of the next tree decide.
+    /// The trees of a side that is not blank, or `None` if its parse failed. A `(())` could belong to an earlier blank
+    /// sentence or to this one, so the words of the next tree decide.
     fn next_for(&mut self, side: Option<&Side>) -> Result<Option<Result<Parses, Error>>, Ended> {
         self.pass_failures();
         let fits = |next: &Result<Parses, Error>| match (next, side) {
@@ -125,7 +126,8 @@ impl Links {
         Ok(Self { file: text::name(path), pairs: read_link_file(path, limits)?, read: 0 })
     }
 
-    /// Bare links that have lost a line may still fit every pair, so they are counted before any is used.
+    /// A Pharaoh file that has lost a line may still fit every pair, shifted, so its lines are counted before any is
+    /// used.
     pub fn check_count(path: &Path, records: u64, limits: &ReadLimits) -> Result<(), Error> {
         let mut links = Self::open(path, limits)?;
         for pair in links.pairs.by_ref() {

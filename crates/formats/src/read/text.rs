@@ -56,7 +56,7 @@ impl Lines {
             pipe if limits.encoding.is_none() => {
                 return Ok(Self { is_pipe: true, ..Self::new(path, stream(pipe), as_utf8) });
             }
-            // Only its end shows whether a pipe holds UTF-8.
+            // A pipe is saved to a file first, since only its end shows whether it is all UTF-8.
             pipe => tempfile::tempfile()
                 .and_then(|mut copy| io::copy(&mut stream(pipe), &mut copy).map(|_| copy))
                 .map_err(failed)?,
@@ -143,7 +143,7 @@ impl Lines {
             let error = if is_binary(&bytes) { Place::refusal } else { Place::malformed };
             return Err(error(&self.place, self.limits.too_long("line")));
         }
-        // Files that were joined end to end have a mark at the start of each.
+        // Files that were concatenated have a byte-order mark at the start of each.
         let text = as_text(&bytes, self.limits.encoding, &self.place)?.trim_start_matches('\u{feff}');
         Ok(Some(Line { text: text.into(), place: self.place.clone(), ending }))
     }
@@ -161,7 +161,8 @@ impl Iterator for Lines {
     }
 }
 
-/// A stray NUL is text, but a third or more are UTF-16 without its mark, or no text at all.
+/// A stray NUL byte is kept as text. If a third of the bytes are NUL, the file is binary, or UTF-16 without a
+/// byte-order mark.
 fn is_binary(bytes: &[u8]) -> bool {
     bytes.contains(&0) && bytes.iter().filter(|&&byte| byte == 0).count() >= (bytes.len() / 3).max(2)
 }

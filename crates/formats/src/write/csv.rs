@@ -2,7 +2,7 @@
 
 use birole_record::{Argument, Frame, Record, Side, Span};
 
-use super::side_by_side::{self, Beside, Pieces};
+use super::side_by_side::{self, FramePair, Pieces};
 
 /// The columns that each side has, after its name.
 const SIDE: [&str; 12] = [
@@ -48,7 +48,7 @@ pub fn columns() -> Vec<String> {
 /// The record with a row for each argument and its partner.
 pub fn rows(record: &Record) -> Vec<Vec<Cell<'_>>> {
     let mut all: Vec<(_, Pieces<'_>)> = Vec::new();
-    for Beside { frames, arguments } in side_by_side::frames(record) {
+    for FramePair { frames, arguments } in side_by_side::frames(record) {
         all.extend(arguments.is_empty().then_some((frames, (None, None, None))));
         all.extend(arguments.into_iter().map(|arguments| (frames, arguments)));
     }

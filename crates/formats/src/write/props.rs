@@ -18,7 +18,8 @@ pub(super) fn render(side: &Side) -> Result<String, &'static str> {
     Ok(rows.join("\n") + "\n\n")
 }
 
-/// Each frame with the row that marks it. Columns belong to marks in order, so each needs its own, below the last.
+/// Each frame with the row that holds its lemma. The nth bracket column belongs to the nth such row, so each frame
+/// needs a row of its own, below the last.
 pub(super) fn marked(side: &Side) -> Result<Vec<(usize, &Frame)>, &'static str> {
     let (mut frames, mut free) = (Vec::from_iter(&side.frames), 0);
     frames.sort_by_key(|frame| frame.predicate.tokens);

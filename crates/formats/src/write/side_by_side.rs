@@ -6,19 +6,19 @@ use birole_record::{Argument, Frame, Link, Record};
 pub(super) type Pieces<'a> = (Option<&'a Argument>, Option<&'a Link>, Option<&'a Argument>);
 
 /// A frame and its partner, either of which may be lacking.
-pub(super) struct Beside<'a> {
+pub(super) struct FramePair<'a> {
     pub frames: [Option<&'a Frame>; 2],
     pub arguments: Vec<Pieces<'a>>,
 }
 
-pub(super) fn frames(record: &Record) -> impl Iterator<Item = Beside<'_>> {
+pub(super) fn frames(record: &Record) -> impl Iterator<Item = FramePair<'_>> {
     let targets = record.target.as_ref().map_or(&[][..], |target| &target.frames);
     let pairs = record.pairs.as_deref().unwrap_or_default();
     let frames = side_by_side(&record.source.frames, targets, pairs, |pair| (pair.source, pair.target));
     frames.into_iter().map(|(source, pair, target)| {
         let [sources, targets] = [source, target].map(|frame| frame.map_or(&[][..], |frame| &frame.arguments));
         let links = pair.map_or(&[][..], |pair| &pair.links);
-        Beside {
+        FramePair {
             frames: [source, target],
             arguments: side_by_side(sources, targets, links, |link| (link.source, link.target)),
         }

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{
     grid,
-    side_by_side::{self, Beside},
+    side_by_side::{self, FramePair},
 };
 
 /// Role, text, score and meaning.
@@ -40,7 +40,7 @@ pub(super) fn render(record: &Record, width: usize) -> String {
 
 fn frame_rows(record: &Record) -> Vec<Row> {
     let mut rows = Vec::new();
-    for Beside { frames: [source, target], arguments } in side_by_side::frames(record) {
+    for FramePair { frames: [source, target], arguments } in side_by_side::frames(record) {
         rows.push(Row::default());
         rows.push(row(source.map(predicate), source.and(target).map(|_| "<======>".into()), target.map(predicate)));
         for (source, link, target) in arguments {

@@ -21,7 +21,7 @@ const WIDTH: usize = VECTORS * LANES;
 /// How many inputs one instruction takes for each output, and how many instructions share a 16-bit sum.
 const QUAD: usize = 4;
 const DEPTH: usize = QUAD * QUAD;
-/// The rows that meet each slab of weights while it is in registers.
+/// How many input rows are multiplied with each slab of weights while it is in registers.
 const ROWS: usize = 96;
 /// What the sizes of two neighbouring weights may add up to, before rounding: 255 · 128 is below 2¹⁵.
 const PAIR_LIMIT: f32 = 126.9;
@@ -127,7 +127,8 @@ impl Panels {
 #[target_feature(enable = "avx2")]
 fn add_slab(slab: &Slab, rows: &[Quads], sums: &mut [[__m256i; VECTORS]]) {
     _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(slab).wrapping_add(2).cast());
-    // A sum starts from minus that of stored zeros. It may wrap on the way, but ends as the sum of signed inputs.
+    // Inputs are stored with an offset, so each sum starts from minus the offset's contribution. It may wrap on the
+    // way, but ends as the sum for the signed inputs.
     let (slab, mut starts) = (*slab, [_mm256_setzero_si256(); VECTORS]);
     for (start, weights) in starts.iter_mut().zip(slab) {
         for weights in weights {

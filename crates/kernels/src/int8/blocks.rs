@@ -8,7 +8,7 @@ pub(super) const BLOCK: usize = LANES * LANES;
 /// Added to a small number, this leaves it rounded, plus [`ZERO`], in the lowest bits.
 pub(super) const ROUNDER: f32 = (3 << 22) as f32 + ZERO as f32;
 
-/// The step for a row whose largest size has these bits.
+/// The quantisation step for a row whose largest absolute value has these bits.
 pub(super) fn step(largest: u32, limit: f32) -> f32 {
     f32::from_bits(largest).max(1e-30) / limit
 }

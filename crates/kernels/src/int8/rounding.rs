@@ -1,7 +1,8 @@
-//! Rounds rows to 8 bits, after a Hadamard rotation.
+//! Quantises rows to 8 bits, after a Hadamard rotation.
 //!
-//! A few dimensions of a transformer's states are fifty times the rest, and would leave those only a step or two. The
-//! rotation spreads them over their block. Inputs and weights are rotated alike, which keeps their dot products.
+//! A few outlier dimensions of a transformer's states are fifty times the rest, and would leave the rest only one or
+//! two quantisation levels. The rotation spreads the outliers over their block. Inputs and weights are rotated alike,
+//! which keeps their dot products.
 
 use multiversion::multiversion;
 
@@ -38,7 +39,7 @@ impl Rounded {
 #[multiversion(targets("x86_64+avx2"))]
 fn round(row: &[f32], limit: f32, rotated: &mut [f32], out: &mut [u8]) -> f32 {
     rotate_row(row, rotated);
-    // The bits of sizes order as the sizes do, and the greatest of integers can be found in vector lanes.
+    // Non-negative floats order as their bits do, and an integer maximum vectorises where a float maximum does not.
     let mut largest = 0;
     for value in rotated.iter() {
         largest = largest.max(value.abs().to_bits());

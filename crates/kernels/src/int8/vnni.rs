@@ -60,11 +60,11 @@ impl Panels {
             let offsets: Slab = must_cast(offsets.as_chunks::<WIDTH>().0[index]);
             let bias: [__m512; VECTORS] =
                 must_cast(*start.bias.as_chunks::<WIDTH>().0.get(index).unwrap_or(&[0.0; WIDTH]));
-            // The next panel comes from main memory, so each tile asks for a quarter of it, until all is on its way.
+            // The next panel of weights is in main memory, so each of the first four tiles prefetches a quarter of it.
             let next = panel.as_ptr_range().end.cast::<__m512i>();
             let tiles = quads.chunks(ROWS * depth).zip(input.scales.chunks(ROWS)).zip(out.chunks_mut(ROWS * outputs));
             for (tile, ((quads, steps), out)) in tiles.enumerate() {
-                // The tile's outputs arrive while its sums are made.
+                // Prefetch the tile's outputs while its sums are computed.
                 for out in out.chunks_exact(outputs) {
                     for vector in 0..=VECTORS {
                         _mm_prefetch::<_MM_HINT_T0>(out.as_ptr().wrapping_add(index * WIDTH + vector * LANES).cast());

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{Random, softmax};
 
-/// How much more gently each learner moves when it starts from a fitted classifier.
+/// The factor on each learner's learning rate when it starts from a fitted classifier.
 const REFINING_PACES: [f32; 2] = [0.15, 0.04];
 /// A weight is dropped if its logit, times the square root of its feature's count, is less than this.
 const SLIGHT: f32 = 0.17;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Classifier;
 
-/// Below this many rows every feature counts, and too few can be held out to calibrate on.
+/// With fewer rows than this, no feature is pruned as rare, and no rows are held out for calibration.
 pub(super) const FEW_ROWS: usize = 2000;
 
 /// Labelled rows of features. The rows of a group, such as a sentence, are adjacent, and are held out together.
@@ -47,13 +47,13 @@ pub struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    /// Keeps the features that `least` groups have. `earlier` is empty, or has each learner's classifier to go on
-    /// from.
+    /// Keeps the features that occur in at least `least` groups. `earlier` is empty, or has each learner's classifier
+    /// to start from.
     pub fn new(mut rows: Rows, classes: usize, least: u32, earlier: &'a [Classifier]) -> Self {
         let least = if rows.rows.len() < FEW_ROWS { 1 } else { least };
         let (keys, counts) = number_features(&mut rows, least, earlier);
         let mut problem = Self { classes, rows, keys, counts, starts: vec![0], link_classes: Vec::new(), earlier };
-        // Of two classes the first needs no weights.
+        // In binary classification only class 1 needs weights.
         let mut linked = vec![if classes == 2 { vec![1] } else { Vec::new() }; problem.keys.len()];
         if classes != 2 {
             let mut by_class: Vec<usize> = (0..problem.rows.rows.len()).collect();

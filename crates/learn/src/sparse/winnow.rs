@@ -31,7 +31,7 @@ pub(super) fn fit(problem: &Problem, start: &[f32], schedule: &mut Schedule) -> 
             else {
                 continue;
             };
-            // A change counts in the average for as long as it stands.
+            // Averaging: an update counts in proportion to the steps that come after it.
             let share = (steps - step) as f32 / steps as f32;
             problem.for_links(row, |link, class| {
                 if class == right || class == rival {

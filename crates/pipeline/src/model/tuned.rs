@@ -21,7 +21,7 @@ pub struct Setting {
 }
 
 impl Setting {
-    /// Two settings that make the same program are made equal.
+    /// Normalises a setting, so that two that give the same program compare equal.
     pub fn new(ensemble: &Ensemble, inference: Inference, constraints: Constraints) -> Self {
         // Without c3, Joint1 and Joint2 are one program.
         let soft = inference == Inference::JointHard && !constraints.complete_links;
@@ -63,8 +63,8 @@ struct Entry {
 pub struct Tuned(Vec<Entry>);
 
 impl Tuned {
-    /// The weights tuned for this setting, or else for the most like it with the same inference, or else with
-    /// separate inference, whose thresholds are at least on the right scale.
+    /// The weights tuned for this setting. Failing that, those of the most similar setting with the same inference, and
+    /// last of one with separate inference, whose thresholds are at least on the right scale.
     pub fn get(&self, wanted: &Setting) -> Weights {
         let entries =
             self.0.iter().filter(|entry| [wanted.inference, Inference::Separate].contains(&entry.setting.inference));

@@ -87,8 +87,8 @@ impl<'a> Decoder<'a> {
         programs
     }
 
-    /// The `chosen` that reach the least score, with their scores, which allow for doubt about the predicate.
-    /// A continuation goes when all that it could continue does.
+    /// The `chosen` arguments whose score, times the predicate's probability, reaches `min_score`. C-ARG1 is dropped
+    /// when every earlier ARG1 has been dropped.
     fn likely(&self, candidate_set: &CandidateSet, chosen: &[usize], predicate_score: f32) -> Vec<(usize, f32)> {
         let score = |index: usize| rounded(candidate_set.candidates()[index].score * predicate_score);
         let reaches = |index: &usize| score(*index) >= self.options.min_score;

@@ -89,7 +89,7 @@ pub fn pair(
     pairings.collect()
 }
 
-/// A projection scores under the floor of the side's own candidates, so only its link can get it chosen.
+/// A projected candidate scores below the floor of the side's own candidates, so it is chosen only if it gets a link.
 fn project(pairs: &[[usize; 2]], encoded: [&Encoded; 2], proposals: &mut [Proposals], alignment: &Alignment) {
     let phrases = [0, 1].map(|side| Phrases::new(&encoded[side].words, &proposals[side].heads));
     let towards =

@@ -27,7 +27,7 @@ pub(crate) fn prepare(record: &mut Record, model: &Model, dictionary: &Dictionar
             _ => side.frames.clear(),
         }
     }
-    // A record that stands in for an unreadable one has nothing to try again.
+    // The placeholder for an unreadable record has no text to label, so it keeps its error.
     let unreadable = record.error.take().filter(|_| record.sides().all(|side| side.text.is_empty()));
     record.error = unreadable.or_else(|| settle(record, model, dictionary, options).err());
     if record.error.is_some() {
@@ -76,7 +76,7 @@ fn check(record: &Record, options: &Options) -> Result<(), String> {
     {
         return Err(format!("{length} characters in one side, and the limit is {} (`max_chars`)", options.max_chars));
     }
-    // One foreign side is a quotation or an untranslated line. When all are, the languages were named wrongly.
+    // One side in the wrong script may be a quotation or an untranslated line. If all are, `langs` was given wrongly.
     let foreign = |side: &Side| !looks_like(&side.text, language(side));
     if record.sides().all(foreign) {
         let named: Vec<String> = record.sides().map(language_code).collect();

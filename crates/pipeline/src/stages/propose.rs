@@ -59,14 +59,14 @@ pub fn propose(
         let (ranges, lexicon) = (Vec::from_iter(predicates.iter().map(|it| it.tokens)), labellers.span.lexicon());
         let mut systems = Vec::new();
         for (at, tree) in trees.iter().enumerate() {
-            // A parser's runners-up are mostly its best tree with one more mistake.
+            // A parser's lower-ranked trees are mostly its best tree with one more mistake, so they get less weight.
             let rank = trees[..=at].iter().filter(|other| discriminant(**other) == discriminant(*tree)).count();
             let weight = if ensemble.merge == Merge::Mean { (rank as f64).recip() } else { 1.0 };
             let learners =
                 labellers.syntax().trees.propose(grammar, words, tree, &ranges, &ensemble.learners(), lexicon);
             systems.extend(learners.into_iter().flatten().map(|candidates| (weight, candidates)));
         }
-        // The `span` view counts for as much as all the tree views together, or they would drown it.
+        // The `span` view gets as much weight as all the tree views together, or their many trees would outvote it.
         let span_weight = systems.iter().map(|(weight, _)| weight).sum::<f64>().max(1.0);
         let predicate_scores = predicates.iter().map(|predicate| predicate.score).collect();
         let candidate_sets = side.frames.iter_mut().zip(predicates).enumerate().map(|(nth, (frame, predicate))| {

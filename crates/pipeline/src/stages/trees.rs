@@ -59,7 +59,8 @@ pub fn parse(parser: &Parser, sides: &[&Encoded], count: usize) -> Vec<Vec<Tree>
     sides.collect()
 }
 
-/// Joins each sentence's tree of this rank, or its last. The words of one that has none stay unattached.
+/// Joins the sentences' trees of this rank into one for the side. A sentence with fewer trees gives its last, and the
+/// words of one with none stay unattached.
 fn forest<'a>(sentences: impl Iterator<Item = (usize, &'a [Tree])> + Clone, rank: usize) -> Option<Tree> {
     let kind = sentences.clone().find_map(|(_, trees)| trees.get(rank))?;
     let (mut all_tags, mut all_phrases, mut all_heads, mut all_relations) = (vec![], vec![], vec![], vec![]);

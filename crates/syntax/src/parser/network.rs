@@ -14,7 +14,7 @@ const STATE: usize = 2 * HIDDEN;
 const DEPTH: usize = 2;
 const PAIR_WIDTH: usize = 192;
 const DROPOUT: f32 = 0.2;
-/// The least distance, in words, of each band of distances after that of 0.
+/// Distances between words are bucketed. This is the smallest distance of each bucket after that of 0.
 const BANDS: [usize; 9] = [1, 2, 3, 4, 5, 7, 10, 15, 25];
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -63,7 +63,7 @@ impl Network {
 pub(super) struct Pairs {
     ends: [Linear; 2],
     bilinear: Linear,
-    /// How far away, and on which side, a word expects its partner.
+    /// A bias for each bucket of signed distance, predicted from the first word of the pair.
     distances: Linear,
     label_ends: [Linear; 2],
     labels: Linear,

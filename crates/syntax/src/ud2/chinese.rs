@@ -10,7 +10,7 @@ pub(super) fn is_chinese(tree: &Draft<'_>) -> bool {
 }
 
 pub(super) fn convert(tree: &mut Draft<'_>) {
-    // Function words go first, since a content word's relation depends on those that it has.
+    // Function words are converted first, since a content word's new relation depends on its function words.
     for rule in [function_word, content_word, head_first] {
         for word in tree.words() {
             if let Some(head) = tree.head(word) {
@@ -49,7 +49,7 @@ fn function_word(tree: &mut Draft<'_>, word: usize, head: usize) {
     tree.retag(word, tag);
 }
 
-/// 把 and 将 are prepositions of the object that they bring before the verb.
+/// 把 and 将, as in 把书放下, become prepositions of the object that follows them.
 fn disposal(tree: &mut Draft<'_>, word: usize, verb: usize) {
     tree.retag(word, "ADP");
     let Some(object) = tree.child(verb, word..verb, &["obj", "nsubj", "obl"]) else { return tree.rename(word, "mark") };
@@ -61,7 +61,7 @@ fn disposal(tree: &mut Draft<'_>, word: usize, verb: usize) {
 fn content_word(tree: &mut Draft<'_>, word: usize, head: usize) {
     let relation = match (tree.relation(word), tree.tag(word)) {
         ("case:suff", _) => {
-            // A suffix heads its stem, and stands where version 2 has one noun.
+            // In version 1 a suffix such as 者 is a word that heads its stem, where version 2 has one noun.
             if tree.tag(head) == "PART" {
                 tree.retag(head, "NOUN");
             }
@@ -87,7 +87,7 @@ fn is_classifier(tree: &Draft<'_>, word: usize) -> bool {
     counted && tree.text(word).chars().count() == 1 && !TIME_UNITS.contains(&tree.text(word))
 }
 
-/// The first part heads an apposition, and a foreign name whose parts are joined by dots.
+/// In version 2 the first part is the head of an apposition, and of a foreign name such as 马克·吐温.
 fn head_first(tree: &mut Draft<'_>, word: usize, head: usize) {
     if word > head {
         return;

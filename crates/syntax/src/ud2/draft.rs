@@ -84,7 +84,8 @@ impl Draft<'_> {
         }
     }
 
-    /// Puts `word` in the place of the later `head`, which then depends on it and keeps only what lies between them.
+    /// Makes `word` the head in place of the later word `head`. That then depends on `word`, and keeps only the
+    /// dependents between the two.
     pub(super) fn promote(&mut self, word: usize, head: usize, relation: &str) {
         for other in self.words().filter(|&other| other < word || other > head) {
             if self.head(other) == Some(head) {

@@ -59,7 +59,8 @@ impl FrameAnswer {
         spans.sort_by(|a, b| b.2.total_cmp(&a.2));
         spans.extend(gold.filter(|_| frame.candidates.is_empty()));
 
-        // The probability that each word still has to give. Where spans overlap, the earlier or likelier has it.
+        // Each word's probability mass that no segment has yet taken. Where spans overlap, the earlier or likelier one
+        // takes it first.
         let mut free = vec![1.0_f32; query.window.len()];
         free[query.positions(query.predicate)].fill(0.0);
         let segments = spans.into_iter().filter_map(|(role, tokens, score)| {

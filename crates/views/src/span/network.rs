@@ -221,7 +221,8 @@ impl Network {
         Answers { roles: self.score_roles(tape, states, frames), senses }
     }
 
-    /// The branch tells what a phrase does in its clause, and the predicate's `frames` which number that has.
+    /// Role scores. The branch says what a phrase does in its clause, such as being the agent, and the predicate's
+    /// `frames` say which numbered role that is.
     fn score_roles(&self, tape: &mut Tape<'_>, states: Var, frames: Var) -> Var {
         let hidden = self.frame_states.apply(tape, states);
         let hidden = tape.add(hidden, frames);

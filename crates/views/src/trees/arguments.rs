@@ -49,7 +49,8 @@ impl Arguments {
             Learner::ALL.par_iter().map(|&learner| problem.fit_and_cross_validate(learner)).unzip();
         drop(problem);
 
-        // The classifier must meet the mistakes that identification makes on new text, not the few on its own.
+        // The role classifier is trained on what identification passes under cross-validation, since on its own
+        // training rows it makes too few mistakes.
         let mut passed = (0..).map(|row| chances.iter().any(|chances| chances[row] >= PASS));
         let mut rows = Rows::default();
         for (sentence, frame, context) in contexts() {

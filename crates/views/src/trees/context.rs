@@ -45,7 +45,7 @@ impl<'a> PredicateContext<'a> {
         let mut pivots = Vec::new();
         for (at, &node) in pruned.ancestors.iter().enumerate() {
             let (mut level, label) = (levels[at], shape.nodes[node].label);
-            // A verb's tag would split every path six ways.
+            // All verb tags count as one here, or each path feature would split six ways.
             let label = if shape.kind == Kind::Phrases && at == 0 && shape.is_verb(node) { UP } else { label };
             level.path = then(level.path, label);
             if at == 0 || shape.nodes[pruned.ancestors[at - 1]].label != label {

@@ -193,7 +193,8 @@ impl PredicateContext<'_> {
             std::iter::successors(Some(node), |&step| shape.nodes[step].parent).take_while(|&step| step != ancestor);
         let descent =
             sequence(steps.take(3).map(|step| shape.nodes[step].label).chain([DOWN, position, cut as Symbol]));
-        // An ancestor's own relation leads out of the path, where a phrase's category is on it.
+        // In a phrase tree the top node's category is part of the path. In a dependency tree its relation points above
+        // the path, so it is not.
         let top = self.levels[level + usize::from(shape.kind == Kind::Phrases)].path;
         let label = if node == ancestor { self.levels[level].short_path } else { shape.nodes[node].full_label };
         Place { phrase: then(label, cut as Symbol), position, path: then(top, descent), descent }

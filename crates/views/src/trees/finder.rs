@@ -34,7 +34,8 @@ pub(super) struct Finder {
 impl Finder {
     pub(super) fn refined(&self, instances: &[Instance], vocabulary: &Vocabulary, lexicon: &Lexicon) -> Self {
         let (mut words, mut senses) = (Rows::default(), Rows::default());
-        // Where nothing else shows what a noun is, it must be learnt as no predicate, or it could pass for a verb.
+        // A corpus that marks only verbs must teach that nouns are no predicates, unless another corpus marks them.
+        // Otherwise a noun could be taken for a verb.
         let only_verbs = instances.iter().all(|instance| instance.example.marked == Predicates::Verbs);
         for Instance { example, parse, sentence } in instances {
             for (token, right) in predicates::right_classes(example.side, example.marked).into_iter().enumerate() {

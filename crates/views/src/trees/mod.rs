@@ -84,7 +84,7 @@ impl TreeLabellers {
             let fits =
                 |example: &&TreeExample| example.lang == lang && example.words.len() == example.side.tokens.len();
             let examples: Vec<&TreeExample> = examples.iter().filter(fits).collect();
-            // Features are made from the vocabulary, so it stays as the weights first knew it.
+            // The vocabulary is kept unchanged, since the existing weights' features were made from it.
             let PerLanguage { vocabulary, labellers } =
                 refined.languages.entry(lang.code().into()).or_insert_with(|| PerLanguage {
                     vocabulary: Vocabulary::new(&examples, lexicon),

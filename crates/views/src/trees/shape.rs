@@ -185,10 +185,10 @@ fn dependency_nodes<'a>(heads: &[Option<usize>], relations: &'a [String]) -> Opt
         }
     }
     for at in 0..nodes.len() {
-        // A cycle is reached from no root.
+        // Nodes on a cycle are never reached from a root, so this ends.
         downwards.extend(&nodes[*downwards.get(at)?].children);
     }
-    // Punctuation is often attached carelessly, so it makes no gap.
+    // Punctuation is often attached carelessly, so it does not make a subtree discontinuous.
     let touch = |end: usize, start: usize| (end..start).all(|token| relations[token] == "punct");
     for &node in downwards.iter().rev() {
         let mut tokens = nodes[node].tokens;

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::rolesets::{Rolesets, Senses};
 
-/// A rarer predicate gets no cluster: in training, that would give away its very arguments.
+/// A predicate with fewer uses gets no cluster, since in training its cluster would leak its gold arguments.
 const CLUSTER_USES: u32 = 5;
 
 /// One language's predicates, as training showed them.

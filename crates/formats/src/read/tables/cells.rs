@@ -10,7 +10,7 @@ use crate::{
     read::text::{Line, Lines},
 };
 
-/// The most lines that a cell may run over in a table whose quotes may be part of its text.
+/// In a TSV, a quote may be part of the text, so a quoted cell may run over at most this many lines.
 const MOST_DOUBTFUL_LINES: usize = 100;
 
 /// Why a row's text does not split into cells.
@@ -25,7 +25,8 @@ enum BadQuote {
 #[derive(Clone, Copy)]
 pub(crate) struct Dialect {
     pub separator: char,
-    /// Whether quotes round a cell are always punctuation. If not, they are so only where the cell has need of them.
+    /// Whether quotes round a cell are always quoting, as in CSV. If not, they are so only round a cell that needs
+    /// quoting.
     pub always_quotes: bool,
     /// Whether a space follows each separator.
     pub spaced: bool,

@@ -28,7 +28,7 @@ pub(crate) fn entries(
     notes: &mut Vec<String>,
 ) -> Result<Entries, Error> {
     let (is_csv, mut ahead) = (format == InputFormat::Csv, VecDeque::<Result<Line, Error>>::new());
-    // A pair that is typed must be answered before the next.
+    // Standard input may be typed, so a TSV's first pair must be labelled without waiting for more lines.
     let (is_typed, has_two) = (lines.is_pipe && !is_csv, |line: &Line| line.text.trim().contains('\t'));
     // Line breaks inside a CSV's quoted cells do not count, within reason.
     let (mut row_count, mut is_in_quotes, mut bytes) = (0, false, 0);
@@ -63,7 +63,7 @@ pub(crate) fn entries(
         let dialect = if is_csv { likeliest(&rows, &dialects) } else { dialects[0] };
         let (columns, width) = without_header(&rows(dialect), if is_csv { 1 } else { 2 }, options)?;
         let rows = Rows { ahead, lines, dialect: Dialect { always_quotes: is_csv, ..dialect }, width };
-        // A TSV with no header is a corpus, whose lines keep their places.
+        // A TSV with no header is a line-aligned corpus, so its blank lines are kept as records.
         let rows = rows.filter(move |row| !(is_csv && row.as_ref().is_ok_and(|row| row.filled() == 0)));
         return Ok(Box::new(rows.map(move |row| columns.entry(&row?, new_side))));
     };
@@ -71,7 +71,7 @@ pub(crate) fn entries(
     let columns = columns.and_then(within_width).map_err(|problem| place.refusal(problem))?;
     let all = rows(dialect);
     let (above, after_header) = (&all[..at], header.last_line);
-    // For each side, whether its cell is in ASCII, if it is filled. A title seldom has the scripts of the rows below.
+    // For each side, whether its cell is ASCII, if it is filled. This tells a title row from the data rows under it.
     let scripts = |row: &Row| -> Option<Vec<bool>> {
         columns
             .sides
@@ -173,7 +173,7 @@ fn without_header(top: &[Row], fewest: usize, options: &ReadOptions) -> Result<(
     let Some(first) = usual.first() else { return Ok((Columns::of_pairs(), 2)) };
     let columns = Columns::without_header(first, width, options).and_then(within_width);
     let columns = columns.map_err(|problem| first.place.refusal(problem))?;
-    // Words in ASCII above a column of Chinese are a header in names of the user's own.
+    // ASCII words above a column of Chinese are a header, with column names that we do not know.
     let is_name = |cell: &String| {
         cell.is_ascii() && cell.contains(char::is_alphabetic) && cell.len() < 30 && !cell.ends_with(['.', '?', '!'])
     };

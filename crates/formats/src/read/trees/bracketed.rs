@@ -54,13 +54,14 @@ impl Bracketed {
         Some(parse(&text, &place, &self.limits))
     }
 
-    /// Reads one k-best list, or trees up to the first that shows that they are not one.
+    /// Reads one k-best list. If two trees turn out to have different words, it stops there: the file has one tree for
+    /// each sentence.
     fn read_on(&mut self) {
         while self.skip_blank() {}
         let mut words = None;
         while let Some(tree) = self.tree() {
             if let Ok(tree) = &tree {
-                // Failures may fill up a list, but never lead one that has a tree.
+                // A parser may pad a k-best list with `(())`, but only after its real trees.
                 self.one_each |=
                     *words.get_or_insert_with(|| tree.words.clone()) != tree.words && !tree.words.is_empty();
             }

@@ -1,4 +1,5 @@
-//! Pruning a dependency tree, which neither paper does: the same climb, collecting each ancestor's dependents.
+//! Pruning a dependency tree, which neither paper does. As in a phrase tree, it walks from the predicate to the root
+//! and collects each ancestor's dependents.
 //!
 //! Subtrees alone miss many arguments. A relative clause's noun and a copula's complement are ancestors of the
 //! predicate, and `want [him to go]` is two subtrees.
@@ -38,9 +39,9 @@ fn dependents(shape: &Shape, pruned: &mut PrunedCandidates, ancestor: usize, lev
         if child == branch || pruned.predicate.contains(child) || idle && !own {
             continue;
         }
-        pruned.candidate_set(shape, tokens, child, level, Cut::Whole);
+        pruned.propose(shape, tokens, child, level, Cut::Whole);
         if shape.chinese || !own && matches!(name, "obl" | "nmod") {
-            pruned.candidate_set(shape, bare(shape, child), child, level, Cut::Bare);
+            pruned.propose(shape, bare(shape, child), child, level, Cut::Bare);
         }
         if shape.chinese && (own || child < branch) {
             inner_subject(shape, pruned, child, level);
@@ -58,13 +59,13 @@ fn dependents(shape: &Shape, pruned: &mut PrunedCandidates, ancestor: usize, lev
             && (child > ancestor || !matches!(name, "mark" | "cc" | "case" | "det"))
             && (child > ancestor || nodes[next].name == name || shape.chinese)
         {
-            pruned.candidate_set(shape, until(next), child, level, Cut::Joined);
+            pruned.propose(shape, until(next), child, level, Cut::Joined);
         }
         if let [_, .., last] = later[..]
             && child > ancestor
             && matches!(name, "obj" | "ccomp" | "xcomp")
         {
-            pruned.candidate_set(shape, until(last), child, level, Cut::Run);
+            pruned.propose(shape, until(last), child, level, Cut::Run);
         }
     }
 }
@@ -73,14 +74,15 @@ fn dependents(shape: &Shape, pruned: &mut PrunedCandidates, ancestor: usize, lev
 fn inner_subject(shape: &Shape, pruned: &mut PrunedCandidates, clause: usize, level: usize) {
     let mut children = shape.children_near(clause, clause, REACH).iter().copied();
     let Some(subject) = children.find(|&child| child < clause && shape.nodes[child].name == "nsubj") else { return };
-    pruned.candidate_set(shape, shape.nodes[subject].tokens, subject, level, Cut::Whole);
+    pruned.propose(shape, shape.nodes[subject].tokens, subject, level, Cut::Whole);
     if level == 0 && clause > pruned.predicate.start {
         let rest = TokenRange::new(shape.nodes[subject].tokens.end, shape.nodes[clause].tokens.end);
-        pruned.candidate_set(shape, rest, clause, level, Cut::Split);
+        pruned.propose(shape, rest, clause, level, Cut::Split);
     }
 }
 
-/// Parts an object from its last modifier, which may be wrongly attached, and an adverb from the one before it.
+/// Also proposes an object without its last modifier, which may be wrongly attached, and each of two adjacent adverbs
+/// alone.
 fn split(shape: &Shape, pruned: &mut PrunedCandidates, node: usize, level: usize) {
     let (nodes, name) = (&shape.nodes, shape.nodes[node].name);
     let Some(&last) = shape.children_near(node, node, REACH).iter().rfind(|&&child| nodes[child].name != "punct")
@@ -89,7 +91,7 @@ fn split(shape: &Shape, pruned: &mut PrunedCandidates, node: usize, level: usize
     };
     let modifier = matches!(name, "obj" | "obl") && last > node && matches!(nodes[last].name, "nmod" | "acl");
     if modifier {
-        pruned.candidate_set(
+        pruned.propose(
             shape,
             TokenRange::new(nodes[node].tokens.start, nodes[last].tokens.start),
             node,
@@ -98,10 +100,10 @@ fn split(shape: &Shape, pruned: &mut PrunedCandidates, node: usize, level: usize
         );
     }
     if modifier || name == "advmod" {
-        pruned.candidate_set(shape, nodes[last].tokens, last, level, Cut::Whole);
+        pruned.propose(shape, nodes[last].tokens, last, level, Cut::Whole);
     }
     if name == "advmod" || name == "obj" && !shape.chinese {
-        pruned.offer_head(shape, node, level);
+        pruned.propose_head(shape, node, level);
     }
 }
 
@@ -115,7 +117,8 @@ fn bare(shape: &Shape, node: usize) -> TokenRange {
     TokenRange::new(start.max(own.start), end.min(own.end))
 }
 
-/// The ancestor's head with the dependents around it, short of the branch that holds the predicate.
+/// Proposes an ancestor's head with its nearby dependents, up to the branch that holds the predicate: `the dog` in `the
+/// dog that barked`.
 fn remainders(shape: &Shape, pruned: &mut PrunedCandidates, level: usize) {
     let (ancestor, branch) = (pruned.ancestors[level], pruned.ancestors[level - 1]);
     let children = shape.children_near(ancestor, ancestor, REACH);
@@ -130,18 +133,18 @@ fn remainders(shape: &Shape, pruned: &mut PrunedCandidates, level: usize) {
     let near = level == 1 && !matches!(relation, "conj" | "advcl" | "ccomp" | "xcomp" | "obj" | "nsubj" | "obl");
     if near || matches!(relation, "acl" | "amod") {
         for tokens in starts.iter().flat_map(|&start| ends.iter().map(move |&end| TokenRange::new(start, end))) {
-            pruned.candidate_set(shape, tokens, ancestor, level, Cut::Remainder);
+            pruned.propose(shape, tokens, ancestor, level, Cut::Remainder);
         }
     }
     if level <= 2 {
         // A light verb, or a modal that the tree makes a head.
-        pruned.offer_head(shape, ancestor, level);
+        pruned.propose_head(shape, ancestor, level);
     }
     if shape.chinese && level == 1 && ancestor < branch {
         // A coverb that the tree makes a head, with its object: `把 书` or `由 他`.
         let subject = shape.children_near(branch, branch, REACH).iter().find(|&&child| shape.is_subject(child));
         let end = subject.map_or(shape.nodes[branch].tokens.start, |&subject| shape.nodes[subject].tokens.end);
-        pruned.candidate_set(shape, TokenRange::new(ancestor, end), ancestor, level, Cut::Run);
+        pruned.propose(shape, TokenRange::new(ancestor, end), ancestor, level, Cut::Run);
     }
 }
 

@@ -45,7 +45,7 @@ pub(super) struct Constituent {
     pub(super) cut: Cut,
 }
 
-/// The way from a predicate to the root, and what is collected on it.
+/// A predicate's ancestors up to the root, and the constituents that pruning keeps.
 pub(super) struct PrunedCandidates {
     pub(super) predicate: TokenRange,
     /// The predicate's own node first.
@@ -66,14 +66,14 @@ impl PrunedCandidates {
             Kind::Phrases => phrases::collect(shape, &mut pruned),
             Kind::Dependencies => dependencies::collect(shape, &mut pruned),
         }
-        // Where two ways lead to one span, the plainer describes it.
+        // If a span was collected twice, the simpler derivation is kept.
         pruned.constituents.sort_by_key(|constituent| (constituent.tokens, constituent.cut as u8));
         pruned.constituents.dedup_by_key(|constituent| constituent.tokens);
         Some(pruned)
     }
 
     /// Collects the part of `tokens` that is on `node`'s side of the predicate, unless that is mere punctuation.
-    fn candidate_set(&mut self, shape: &Shape, mut tokens: TokenRange, node: usize, level: usize, cut: Cut) {
+    fn propose(&mut self, shape: &Shape, mut tokens: TokenRange, node: usize, level: usize, cut: Cut) {
         if shape.nodes[node].head < self.predicate.start {
             tokens.end = tokens.end.min(self.predicate.start);
         } else {
@@ -91,9 +91,9 @@ impl PrunedCandidates {
         }
     }
 
-    fn offer_head(&mut self, shape: &Shape, node: usize, level: usize) {
+    fn propose_head(&mut self, shape: &Shape, node: usize, level: usize) {
         let head = shape.nodes[node].head;
-        self.candidate_set(shape, TokenRange::new(head, head + 1), node, level, Cut::Head);
+        self.propose(shape, TokenRange::new(head, head + 1), node, level, Cut::Head);
     }
 }
 

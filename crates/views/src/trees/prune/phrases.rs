@@ -18,29 +18,29 @@ pub(super) fn collect(shape: &Shape, pruned: &mut PrunedCandidates) {
         };
         for side in children.split(|&child| child == branch) {
             for &sister in side.iter().filter(|&&sister| !(shape.chinese && conjunct(sister))) {
-                pruned.candidate_set(shape, nodes[sister].tokens, sister, level, Cut::Whole);
+                pruned.propose(shape, nodes[sister].tokens, sister, level, Cut::Whole);
                 let inside = shape.children_near(sister, nodes[sister].head, REACH);
                 let splits =
                     !shape.chinese && nodes[sister].name == "NP" && noun_and_preposition(shape, inside).count() > 0;
                 if level == 1 && nodes[sister].name == "NP" && !shape.chinese {
-                    pruned.offer_head(shape, sister, level);
+                    pruned.propose_head(shape, sister, level);
                 }
                 if nodes[sister].name == "PP" || splits {
                     inside
                         .iter()
-                        .for_each(|&child| pruned.candidate_set(shape, nodes[child].tokens, child, level, Cut::Whole));
+                        .for_each(|&child| pruned.propose(shape, nodes[child].tokens, child, level, Cut::Whole));
                 }
             }
             if !shape.chinese {
                 for (noun, tokens) in noun_and_preposition(shape, side) {
-                    pruned.candidate_set(shape, tokens, noun, level, Cut::Joined);
+                    pruned.propose(shape, tokens, noun, level, Cut::Joined);
                 }
             }
             // A flat noun phrase, or a clause that `he said` interrupts, has no node for what stands on one side.
             if let [first, .., last] = *side
                 && (matches!(nodes[ancestor].name, "NP" | "NML") || nodes[branch].name == "PRN")
             {
-                pruned.candidate_set(
+                pruned.propose(
                     shape,
                     TokenRange::new(nodes[first].tokens.start, nodes[last].tokens.end),
                     last,
