@@ -17,7 +17,13 @@ from runs import Runs
 
 
 def main() -> None:
-    modules = {"everyday": everyday, "default": default_model, "fine-tuning": fine_tuning, "jobs": jobs, "papers": papers}
+    modules = {
+        "everyday": everyday,
+        "default": default_model,
+        "fine-tuning": fine_tuning,
+        "jobs": jobs,
+        "papers": papers,
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--only", choices=modules, action="append")

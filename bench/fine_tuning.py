@@ -18,11 +18,16 @@ def renamed(record: Json) -> Json:
 def print_tables(runs: Runs) -> None:
     # Dev sentences, since the model has trained on the others. It is scored on those that it is not tuned on.
     records = list(map(renamed, read(runs.corpora / "zh-gsd/dev.jsonl")))
-    corrected, chinese = runs.write("corrected.jsonl", records[:SENTENCES]), runs.write("rest.jsonl", records[SENTENCES:])
+    corrected, chinese = (
+        runs.write("corrected.jsonl", records[:SENTENCES]),
+        runs.write("rest.jsonl", records[SENTENCES:]),
+    )
     english = runs.write("english.jsonl", read(runs.corpora / "en-masc/dev.jsonl"))
     tuned = replace(runs, model=runs.folder / "fine-tuned")
     start = time.perf_counter()
-    subprocess.run([runs.birole, "train", corrected, "--model", runs.model or "base", "-o", f"{tuned.model}"], check=True)
+    subprocess.run(
+        [runs.birole, "train", corrected, "--model", runs.model or "base", "-o", f"{tuned.model}"], check=True
+    )
     seconds = round(time.perf_counter() - start)
     rows = [
         [name, *(it.score(gold, it.given(gold))["f1"] for gold in (chinese, english)), taken]

@@ -119,7 +119,7 @@ def print_weights(runs: Runs) -> None:
     table("Zhuang: tuned weights", "Inference; Ts; Tt; Ta; λ1; λ2; λ3", rows)
 
 
-def print_mixes(runs: Runs) -> None:
+def print_ensembles(runs: Runs) -> None:
     gold = runs.corpora / "pud/dev.jsonl"
     rows: list[list[object]] = []
     for views in ["span", "span,maxent,winnow", "maxent,winnow", "maxent"]:
@@ -128,7 +128,7 @@ def print_mixes(runs: Runs) -> None:
         before = runs.score(gold, separate, "--paired")["mean"]["f1"]
         rate = round(len(read(gold)) / runs.seconds[joint])
         rows.append([f"`{views}`", before, scores["mean"]["f1"], lead(scores["bootstrap"]["mean"]), rate])
-    table("Mixes of views", "`--views`; `separate`; `joint`; Lead; Pairs a second", rows)
+    table("Ensembles of views", "`--views`; `separate`; `joint`; Lead; Pairs a second", rows)
 
     trees = [runs.corpora / f"pud/dev.{lang}.conllu" for lang in ("zh", "en")]
     output = runs.output("label", trees, "--views maxent,winnow --aligner statistical")
@@ -138,5 +138,5 @@ def print_mixes(runs: Runs) -> None:
 
 
 def print_tables(runs: Runs) -> None:
-    for print_some in (print_mixes, print_parsers, print_koomen, print_zhuang, print_weights):
+    for print_some in (print_ensembles, print_parsers, print_koomen, print_zhuang, print_weights):
         print_some(runs)

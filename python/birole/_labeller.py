@@ -51,7 +51,9 @@ class Labeller:
         threads: int | None = None,
     ) -> None:
         if dictionary is not None:
-            dictionary = _native.read_dictionary(dictionary) if isinstance(dictionary, str | os.PathLike) else list(dictionary)
+            dictionary = (
+                _native.read_dictionary(dictionary) if isinstance(dictionary, str | os.PathLike) else list(dictionary)
+            )
         self._options: dict[str, Any] = {name: value for name, value in locals().items() if name != "self"}
         if threads is not None and threads < 1:
             raise ValueError(f"threads is {threads}; give 1 or more")

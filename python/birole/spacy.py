@@ -52,7 +52,9 @@ def _frames(doc: Doc) -> list[Frame]:
         return doc[0:0] if found is None else found
 
     def frame(it: Json) -> Frame:
-        arguments = [Argument(a["role"], span(a["chars"], a["role"]), a["score"], a["meaning"]) for a in it["arguments"]]
+        arguments = [
+            Argument(a["role"], span(a["chars"], a["role"]), a["score"], a["meaning"]) for a in it["arguments"]
+        ]
         return Frame(span(it["chars"], "V"), it["roleset"], it["meaning"], arguments)
 
     return [frame(it) for it in doc.spans[SPANS_KEY].attrs.get("frames", [])] if SPANS_KEY in doc.spans else []
