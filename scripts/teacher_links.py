@@ -41,7 +41,7 @@ class Encoded(NamedTuple):
 class Teacher:
     def __init__(self) -> None:
         self.tokenizer = AutoTokenizer.from_pretrained(MODEL)
-        self.model = AutoModel.from_pretrained(MODEL, num_hidden_layers=max(LAYERS), dtype=torch.bfloat16).eval()
+        self.model = AutoModel.from_pretrained(MODEL, num_hidden_layers=max(LAYERS)).eval()
 
     def encode(self, sentences: Sequence[list[str]]) -> list[Encoded]:
         """Runs batches of sentences of like length, to waste little on padding."""
@@ -54,7 +54,7 @@ class Teacher:
             states = self.model(**batch, output_hidden_states=True).hidden_states
             for row, index in enumerate(indices):
                 word_of = {at: word for at, word in enumerate(batch.word_ids(row)) if word is not None}
-                layers = (states[layer][row, list(word_of)].float() for layer in LAYERS)
+                layers = (states[layer][row, list(word_of)] for layer in LAYERS)
                 # Centring removes what all the subwords share: the language and the topic. The extra 2 in the
                 # divisor keeps the subwords of a very short sentence from cancelling out.
                 vectors = [functional.normalize(it - it.sum(0) / (len(it) + 2)) for it in layers]
@@ -96,10 +96,15 @@ def link(source: Encoded, target: Encoded) -> list[list[int]]:
 
 
 def read_pairs(paths: Sequence[Path]) -> Iterator[Json]:
+    """Yields each pair of texts once, with the tokens that it first came with."""
+    seen = set()
     for path in paths:
         for record in map(json.loads, path.read_bytes().splitlines()):
             sides = {name: record[name] for name in ("source", "target") if name in record}
-            if len(sides) == 2 and all(0 < len(side["tokens"]) <= MAX_TOKENS for side in sides.values()):
+            texts = tuple(side["text"] for side in sides.values())
+            fits = len(sides) == 2 and all(0 < len(side["tokens"]) <= MAX_TOKENS for side in sides.values())
+            if fits and texts not in seen:
+                seen.add(texts)
                 yield {name: {key: side[key] for key in ("lang", "text", "tokens")} for name, side in sides.items()}
 
 

@@ -82,6 +82,19 @@ fn cell(word: &'static str) -> impl Strategy<Value = String> {
 }
 
 #[test]
+fn a_separator_is_told_from_punctuation_in_a_single_row() {
+    for (text, expected) in [
+        ("猫,cat.;", "猫 | cat.;"),
+        ("猫,A cat; or two", "猫 | A cat; or two"),
+        ("猫;A cat, or two", "猫 | A cat, or two"),
+        ("你好,世界;Hello", "你好,世界 | Hello"),
+        ("Hund;A dog, then", "Hund | A dog, then"),
+    ] {
+        assert_eq!(plain("a.csv", text), [expected]);
+    }
+}
+
+#[test]
 fn a_bad_row_costs_only_itself() {
     let read = plain("a.csv", "zh,en\n猫,\"A cat\n狗,A dog, or two\n鸟,\"A bird\"\n鱼\n");
     assert!(

@@ -1,6 +1,6 @@
 //! CSV and TSV as spreadsheets save them: the first lines show the separator, and where the header stands.
 
-use std::collections::VecDeque;
+use std::{cmp::Reverse, collections::VecDeque};
 
 use super::{
     argument_rows,
@@ -159,10 +159,26 @@ fn usual_width(rows: &[Row]) -> (usize, usize) {
         .unwrap_or((0, 0))
 }
 
-/// The first of the dialects that part most rows into equally many cells.
+/// The dialect that parts the most rows into equally many cells. Ties go to the one with the fewest odd cells, and then
+/// to the last, which is the standard comma.
 fn likeliest(rows: &dyn Fn(Dialect) -> Vec<Row>, dialects: &[Dialect]) -> Dialect {
-    let fit = |dialect: &&Dialect| Some(usual_width(&rows(**dialect))).filter(|it| it.0 > 1).map(|it| it.1);
-    dialects.iter().rev().max_by_key(fit).copied().unwrap_or(dialects[0])
+    let fit = |dialect: &&Dialect| {
+        let rows = rows(**dialect);
+        let (width, fitting) = usual_width(&rows);
+        let misfits = rows.iter().filter(|row| row.filled() > 0).count() - fitting;
+        (width > 1).then(|| Reverse((misfits, rows.iter().map(odd_cells).sum::<usize>())))
+    };
+    dialects.iter().filter(|dialect| fit(dialect).is_some()).max_by_key(fit).copied().unwrap_or(dialects[0])
+}
+
+/// How many of a row's cells suggest that it was cut at punctuation inside a text. Such a cell is blank, holds both
+/// Latin letters and others, or ends where prose goes on, as `A cat` does in `A cat, or two`.
+fn odd_cells(row: &Row) -> usize {
+    let has_letters = |cell: &str, ascii| cell.contains(|c: char| c.is_alphabetic() && c.is_ascii() == ascii);
+    let is_mixed = |cell: &str| has_letters(cell, true) && has_letters(cell, false);
+    let goes_on = |pair: &&[String]| pair[0].ends_with(|c: char| c.is_ascii_alphanumeric()) && pair[1].starts_with(' ');
+    row.cells.iter().filter(|cell| cell.trim().is_empty() || is_mixed(cell)).count()
+        + row.cells.windows(2).filter(goes_on).count()
 }
 
 /// The columns, of which there are `fewest` at least, and how many cells a row has with its empty ones at the end.
