@@ -19,7 +19,7 @@ use crate::{
     frozen::Frozen,
     labelled::LabelledSentence,
     light_verbs::LightVerbs,
-    schedule::{Schedule, Teaches},
+    schedule::{Coverage, Schedule, Teaches},
     split,
     syntax::{Treebank, teaches_parser},
     teacher, tokenizer, unlabelled,
@@ -40,8 +40,10 @@ const STUDENT_RATE: f32 = 5e-4;
 const LAST_RATE: f32 = 1e-4;
 /// Each epoch has one pair of the bitext for this many other records.
 const RECORDS_PER_BITEXT_PAIR: usize = 32;
-/// The teacher labels this many words for each word of the wholly marked corpora.
-const TAUGHT_SHARE: f64 = 0.6;
+/// For each epoch of the student, the teacher labels this many words for each word of the wholly marked corpora.
+const TAUGHT_SHARE: f64 = 0.3;
+/// The stages after the student only adapt a network, so they read at most this many words of each corpus.
+const SAMPLE_WORDS: usize = 30_000;
 
 struct Chain<'a> {
     training: &'a Training,
@@ -156,6 +158,15 @@ impl Chain<'_> {
         self.corpora.iter().filter(|corpus| corpus.marked.is_some()).collect()
     }
 
+    /// A sample of each of those.
+    fn samples(&self) -> Vec<Corpus> {
+        self.wholly_marked().into_iter().map(|corpus| corpus.thinned(SAMPLE_WORDS)).collect()
+    }
+
+    fn student_epochs(&self) -> usize {
+        self.training.encoder_epochs.div_ceil(4)
+    }
+
     /// The `span` view, trained on the frozen encoder for as long as it needs before the encoder is tuned with it.
     fn first_span_view(&self, start: &Model, encoder: &CachedEncoder<'_>, tunes: bool) -> Result<SpanLabeller, Error> {
         let (all, warm) = (self.corpora.iter().chain(&self.calibration), self.training.warm_start.is_some());
@@ -191,14 +202,14 @@ impl Chain<'_> {
         encoder: &CachedEncoder<'_>,
         taught: Option<&[Record]>,
     ) -> Result<(), Error> {
-        let (name, rate, epochs) = match taught {
-            None => ("encoder", ENCODER_RATE, self.training.encoder_epochs),
-            Some(_) => ("student", STUDENT_RATE, self.training.encoder_epochs.div_ceil(4)),
+        let (name, rate, epochs, coverage) = match taught {
+            None => ("encoder", ENCODER_RATE, self.training.encoder_epochs, Coverage::Whole),
+            Some(_) => ("student", STUDENT_RATE, self.student_epochs(), Coverage::Balanced),
         };
         let start = Networks { adapters: model.adapters.clone(), span: model.labellers.span.clone() };
         let inputs = key(&(self.inputs, encoder.fingerprint, fingerprint(&start), taught, epochs));
         let tuned = self.checkpoints.get(&format!("{name}-tuned"), inputs, || {
-            let mut schedule = Schedule::new(&self.corpora, epochs, &model.tokenizer, taught.is_some().into());
+            let mut schedule = Schedule::new(&self.corpora, epochs, coverage, &model.tokenizer);
             let pairs = (schedule.epochs[0].len() / RECORDS_PER_BITEXT_PAIR).min(self.bitext.len());
             schedule.add(&self.bitext, Teaches::OnlyLinks, pairs);
             let taught = taught.unwrap_or_default();
@@ -231,7 +242,8 @@ impl Chain<'_> {
     /// Adapts the parser to an encoder that has changed. The tree views read only its trees, so they need no
     /// retraining.
     fn refit_parser(&self, model: &mut Model, encoder: &CachedEncoder<'_>) -> Result<(), Error> {
-        let corpora = Vec::from_iter(self.wholly_marked().into_iter().filter(|it| it.sides().any(teaches_parser)));
+        let samples = self.samples();
+        let corpora = Vec::from_iter(samples.iter().filter(|it| it.sides().any(teaches_parser)));
         let targets = encoder.targets(corpora.iter().copied(), &self.light_verbs)?;
         let treebank = Treebank::new(&corpora, &targets, encoder.fingerprint, self.checkpoints);
         if let Some(Syntax { parser, .. }) = &mut model.labellers.syntax {
@@ -242,8 +254,8 @@ impl Chain<'_> {
 
     /// A sample of the `raw` files, as the best ensemble of views labels it with joint inference.
     fn teach(&self, model: &Model, encoder: &CachedEncoder<'_>, raw: Vec<Vec<Record>>) -> Result<Vec<Record>, Error> {
-        let words: usize = self.wholly_marked().iter().flat_map(|it| it.sides()).map(|side| side.tokens.len()).sum();
-        let sample = teacher::sample(raw, (TAUGHT_SHARE * words as f64) as usize);
+        let words: usize = self.wholly_marked().into_iter().map(Corpus::words).sum();
+        let sample = teacher::sample(raw, (TAUGHT_SHARE * (self.student_epochs() * words) as f64) as usize);
         let (span, Syntax { parser, trees, .. }) = (&model.labellers.span, model.labellers.syntax());
         let inputs = key(&(self.inputs, encoder.fingerprint, fingerprint(&(span, parser, trees)), &sample));
         teacher::label("raw", sample, inputs, self.checkpoints, || {
@@ -257,7 +269,8 @@ impl Chain<'_> {
     /// The `span` view after a short, gentle training on the pairs that it has not seen, amid others that it has.
     fn learn_calibration_pairs(&self, model: &Model, encoder: &CachedEncoder<'_>) -> Result<SpanLabeller, Error> {
         let targets = encoder.targets(&self.calibration, &self.light_verbs)?;
-        let rehearsal = encoder.targets(self.wholly_marked(), &self.light_verbs)?;
+        let samples = self.samples();
+        let rehearsal = encoder.targets(&samples, &self.light_verbs)?;
         let frozen =
             Frozen::new("labeller with all pairs", LAST_RATE, self.training.epochs.div_ceil(3), &targets, encoder);
         Frozen { rehearsal: &rehearsal, rehearsed: 2 * targets.len(), ..frozen }

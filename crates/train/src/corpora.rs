@@ -35,6 +35,16 @@ impl Corpus {
     pub(crate) fn sides(&self) -> impl Iterator<Item = &Side> {
         self.records.iter().flat_map(Record::sides)
     }
+
+    pub(crate) fn words(&self) -> usize {
+        self.sides().map(|side| side.tokens.len()).sum()
+    }
+
+    /// Every nth record, so that they have about `words` words at most.
+    pub(crate) fn thinned(&self, words: usize) -> Self {
+        let records = self.records.iter().step_by(self.words().div_ceil(words).max(1)).cloned().collect();
+        Self { name: self.name.clone(), records, marked: self.marked }
+    }
 }
 
 pub(crate) struct Corpora {

@@ -27,6 +27,14 @@ pub(crate) enum Teaches {
     OnlyLinks,
 }
 
+/// How much of a large corpus an epoch sees.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Coverage {
+    Whole,
+    /// No more words than the mean corpus has, so that a short run is not spent on one kind of text.
+    Balanced,
+}
+
 pub(crate) struct Schedule<'a> {
     pub(crate) records: Vec<(Cow<'a, Record>, Teaches)>,
     /// For each epoch, indices into `records`.
@@ -37,14 +45,14 @@ pub(crate) struct Schedule<'a> {
 
 impl<'a> Schedule<'a> {
     /// Epochs over the labelled `corpora`.
-    pub(crate) fn new(corpora: &'a [Corpus], epochs: usize, tokenizer: &'a Tokenizer, seed: u64) -> Self {
-        let random = Random::seed_from_u64(seed);
+    pub(crate) fn new(corpora: &'a [Corpus], epochs: usize, coverage: Coverage, tokenizer: &'a Tokenizer) -> Self {
+        let random = Random::seed_from_u64(coverage as u64);
         let mut schedule = Self { records: Vec::new(), epochs: vec![Vec::new(); epochs], tokenizer, random };
-        let words = |corpus: &Corpus| corpus.sides().map(|side| side.tokens.len()).sum::<usize>() as f64;
-        let mean = corpora.iter().map(words).sum::<f64>() / corpora.len() as f64;
+        let mean = corpora.iter().map(Corpus::words).sum::<usize>() as f64 / corpora.len() as f64;
         for corpus in corpora {
-            let upsampled = (mean / words(corpus).max(1.0)).powf(UPSAMPLING).max(1.0);
-            let passes = if corpus.marked.is_some() { upsampled } else { PARTLY_MARKED };
+            let smallness = mean / corpus.words().max(1) as f64;
+            let passes = if corpus.marked.is_some() { smallness.powf(UPSAMPLING).max(1.0) } else { PARTLY_MARKED };
+            let passes = if coverage == Coverage::Balanced { passes.min(smallness) } else { passes };
             let draws = (passes * corpus.records.len() as f64).ceil() as usize;
             schedule.add(&corpus.records, Teaches::Frames(corpus.marked), draws);
         }

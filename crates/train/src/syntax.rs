@@ -17,7 +17,7 @@ use birole_pipeline::{Error, Task, stages::trees};
 
 const RATE: f32 = 2e-3;
 /// For a parser that only has to get used to other vectors.
-const REFITTING_RATE: f32 = 8e-4;
+const REFITTING_RATE: f32 = 4e-4;
 /// In each epoch, Chinese in the conventions of UD 2 is seen this many times: users bring those, and little has them.
 const SCARCE_REPEATS: usize = 4;
 /// How many trees of each kind the tree views learn from: the gold one, then the parser's that differ from it.
