@@ -9,7 +9,7 @@ use std::{
 };
 
 use birole_encoder::Encoder;
-use birole_record::{Record, Side};
+use birole_record::{Record, Side, Tree};
 use birole_tokens::Dictionary;
 use rayon::prelude::*;
 
@@ -56,12 +56,11 @@ struct Ready<'a> {
     is_reversed: bool,
 }
 
-/// What one call's batches share.
+/// What a batch shares with the others of its call.
 struct Shared<'a> {
-    options: &'a Options,
-    /// None if no record needs it.
+    /// None if no record of the batch needs it.
     encoder: Option<&'a Encoder>,
-    linker: Linker<'a>,
+    linker: &'a Linker<'a>,
 }
 
 impl Pipeline {
@@ -94,28 +93,19 @@ impl Pipeline {
         let (model, decoder) = (&self.model, Decoder::new(&self.model, options));
         let wanted = (keep != Keep::Predicates).then_some(options.predicates);
         let needs_vectors = |it: &Ready<'_>| options.mix.has_span() || it.parsed_sides(options).contains(&true);
-        self.in_batches(records, options, keep, needs_vectors, |batch, Shared { options, encoder, linker }| {
+        self.in_batches(records, options, keep, needs_vectors, |batch, Shared { encoder, linker }| {
             let mut drafts = Vec::from_iter(batch.iter().map(|it| it.draft(keep)));
-            let encoded = encode_drafts(
-                &drafts,
-                encoder.filter(|_| batch.iter().any(|it| needs_vectors(it) || it.needs_links(options))),
-            )?;
-            let parsed = Vec::from_iter(batch.iter().flat_map(|it| it.parsed_sides(options)));
-            let trees = trees::of_sides(model, options, sides_mut(&mut drafts), &encoded, &parsed);
-            let inputs = sides_mut(&mut drafts).zip(&encoded).zip(&trees);
-            let inputs = inputs.map(|((side, encoded), trees)| Input { side, encoded, trees });
-            let mut proposals = propose(&model.labellers, &options.mix, inputs.collect(), wanted);
+            let unparsed = Vec::from_iter(batch.iter().flat_map(|it| it.parsed_sides(options)));
 
-            let (mut encoded, mut proposals) = (&encoded[..], &mut proposals[..]);
-            for (ready, mut draft) in batch.iter_mut().zip(drafts) {
-                let sides = ..draft.sides().count();
-                let (Some(encoded), Some(proposals)) = (encoded.split_off(sides), proposals.split_off_mut(sides))
-                else {
-                    break;
-                };
-                let alignment = linker.align(ready.index, &draft, encoded);
-                let pairings = pair(&draft, encoded, proposals, alignment.as_ref(), &options.mix, &model.aligner);
-                let programs = decoder.choose(&mut draft, proposals, &pairings);
+            let encoded = encode_drafts(&drafts, encoder)?;
+            let trees = trees::of_sides(model, options, sides_mut(&mut drafts), &encoded, &unparsed);
+            let proposals = propose(&model.labellers, &options.mix, inputs(&mut drafts, &encoded, &trees), wanted);
+
+            let findings = by_record(&drafts, encoded).into_iter().zip(by_record(&drafts, proposals));
+            for ((ready, mut draft), (encoded, mut proposals)) in batch.iter_mut().zip(drafts).zip(findings) {
+                let alignment = linker.align(ready.index, &draft, &encoded);
+                let pairings = pair(&draft, &encoded, &mut proposals, alignment.as_ref(), &options.mix, &model.aligner);
+                let programs = decoder.choose(&mut draft, &proposals, &pairings);
                 options.dump_lp.iter().try_for_each(|folder| dump::write(folder, &draft.id, &programs))?;
 
                 draft.word_links = alignment.as_ref().map(|it| it.links().to_vec()).or(draft.word_links);
@@ -135,26 +125,18 @@ impl Pipeline {
     pub fn align(&self, records: &mut [Record], advance: &(dyn Fn(usize) + Sync)) -> Result<(), Error> {
         records.iter_mut().for_each(|record| record.word_links = None);
         let keep = if self.options.keep_predicates { Keep::Predicates } else { Keep::Nothing };
-        self.in_batches(
-            records,
-            &self.options,
-            keep,
-            |_| false,
-            |batch, Shared { options, encoder, linker }| {
-                let drafts = Vec::from_iter(batch.iter().map(|it| it.draft(keep)));
-                let encoded =
-                    encode_drafts(&drafts, encoder.filter(|_| batch.iter().any(|it| it.needs_links(options))))?;
-                let mut encoded = &encoded[..];
-                for (ready, draft) in batch.iter_mut().zip(drafts) {
-                    let sides = encoded.split_off(..draft.sides().count()).unwrap_or_default();
-                    let alignment = linker.align(ready.index, &draft, sides);
-                    let alignment = alignment.map(|it| if ready.is_reversed { it.reversed() } else { it });
-                    ready.record.word_links = alignment.map(|it| it.links().to_vec());
-                }
-                advance(batch.len());
-                Ok(())
-            },
-        )
+        let needs_vectors = |_: &Ready<'_>| false;
+        self.in_batches(records, &self.options, keep, needs_vectors, |batch, Shared { encoder, linker }| {
+            let drafts = Vec::from_iter(batch.iter().map(|it| it.draft(keep)));
+            let encoded = by_record(&drafts, encode_drafts(&drafts, encoder)?);
+            for ((ready, draft), encoded) in batch.iter_mut().zip(drafts).zip(encoded) {
+                let alignment = linker.align(ready.index, &draft, &encoded);
+                let alignment = alignment.map(|it| if ready.is_reversed { it.reversed() } else { it });
+                ready.record.word_links = alignment.map(|it| it.links().to_vec());
+            }
+            advance(batch.len());
+            Ok(())
+        })
     }
 
     /// Gives tokens to a side that has none, and moves its frames onto them. This needs no encoder.
@@ -183,8 +165,8 @@ impl Pipeline {
         records: &mut [Record],
         options: &Options,
         keep: Keep,
-        needs_vectors: impl Fn(&Ready<'_>) -> bool,
-        work: impl Fn(&mut [Ready<'_>], &Shared<'_>) -> Result<(), Error> + Sync,
+        needs_vectors: impl Fn(&Ready<'_>) -> bool + Sync,
+        work: impl Fn(&mut [Ready<'_>], Shared<'_>) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
         let model = &self.model;
         records.par_iter_mut().for_each(|record| prepare(record, model, &self.dictionary, options, keep));
@@ -195,14 +177,16 @@ impl Pipeline {
             record,
         }));
 
-        let encoder =
-            ready.iter().any(|it| needs_vectors(it) || it.needs_links(options)).then(|| self.encoder()).transpose()?;
+        let needs_encoder = |batch: &[Ready<'_>]| batch.iter().any(|it| needs_vectors(it) || it.needs_links(options));
+        let encoder = needs_encoder(&ready).then(|| self.encoder()).transpose()?;
         let linker = match options.mix.aligner {
             Aligner::Statistical => Linker::statistical(ready.par_iter().map(Ready::pair), options.symmetry),
             Aligner::Encoder => Linker::Encoder(&model.aligner),
         };
-        let shared = Shared { options, encoder, linker };
-        ready.par_chunks_mut(BATCH).with_max_len(1).try_for_each(|batch| work(batch, &shared))
+        ready.par_chunks_mut(BATCH).with_max_len(1).try_for_each(|batch| {
+            let encoder = encoder.filter(|_| needs_encoder(batch));
+            work(batch, Shared { encoder, linker: &linker })
+        })
     }
 }
 
@@ -240,6 +224,17 @@ impl Ready<'_> {
 
 fn sides_mut(drafts: &mut [Record]) -> impl Iterator<Item = &mut Side> {
     drafts.iter_mut().flat_map(Record::sides_mut)
+}
+
+fn inputs<'a>(drafts: &'a mut [Record], encoded: &'a [Encoded], trees: &'a [Vec<Tree>]) -> Vec<Input<'a>> {
+    let each = sides_mut(drafts).zip(encoded).zip(trees);
+    each.map(|((side, encoded), trees)| Input { side, encoded, trees }).collect()
+}
+
+/// Groups `items`, one for each side of each draft, by their draft.
+fn by_record<T>(drafts: &[Record], items: Vec<T>) -> Vec<Vec<T>> {
+    let mut items = items.into_iter();
+    drafts.iter().map(|draft| items.by_ref().take(draft.sides().count()).collect()).collect()
 }
 
 /// Each side of each draft, with vectors if there is an encoder to run.
