@@ -13,6 +13,8 @@ const PASS: f32 = 0.03;
 const FLOOR: f32 = 0.005;
 /// How many sentences must have a feature, for identification and for classification.
 const LEAST: [u32; 2] = [4, 3];
+/// Beyond this many frames, [`LEAST`] grows with the corpus, so that the model's size does not.
+const LARGE_CORPUS: f32 = 24_000.0;
 
 /// Both stages, as each [`Learner`] fits them.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -26,6 +28,9 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn refined(&self, instances: &[Instance], vocabulary: &Vocabulary, lexicon: &Lexicon) -> Self {
         let mut roles = self.roles.clone();
+        let sentences = instances.chunk_by(|a, b| a.sentence == b.sentence);
+        let frames: usize = sentences.map(|trees| trees[0].example.side.frames.len()).sum();
+        let least = LEAST.map(|least| (least as f32 * (frames as f32 / LARGE_CORPUS).max(1.0)).round() as u32);
         let contexts = || {
             let frames = instances
                 .iter()
@@ -44,7 +49,7 @@ impl Arguments {
                 );
             }
         }
-        let problem = Problem::new(rows, 2, LEAST[0], &self.identifiers);
+        let problem = Problem::new(rows, 2, least[0], &self.identifiers);
         let (identifiers, chances): (Vec<_>, Vec<_>) =
             Learner::ALL.par_iter().map(|&learner| problem.fit_and_cross_validate(learner)).unzip();
         drop(problem);
@@ -64,7 +69,7 @@ impl Arguments {
                 rows.push(&row, class as u16, sentence);
             }
         }
-        let problem = Problem::new(rows, roles.len() + 1, LEAST[1], &self.classifiers);
+        let problem = Problem::new(rows, roles.len() + 1, least[1], &self.classifiers);
         let classifiers = Learner::ALL.par_iter().map(|&learner| problem.fit(learner)).collect();
         Self { roles, identifiers, classifiers }
     }
