@@ -92,7 +92,8 @@ def link(source: Encoded, target: Encoded) -> list[list[int]]:
         forward, backward = picks(scores, source, target), picks(scores.T, target, source)
         strengths = (forward * backward.T).sqrt()
     links = strengths > THRESHOLD
-    return (links | attached(links, forward) | attached(links.T, backward).T).nonzero().tolist()
+    links |= attached(links, forward) | attached(links.T, backward).T
+    return [[int(row), int(column)] for row, column in links.nonzero()]
 
 
 def read_pairs(paths: Sequence[Path]) -> Iterator[Json]:
