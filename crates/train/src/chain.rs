@@ -12,6 +12,7 @@ use rand::SeedableRng;
 use crate::{
     Training,
     adapting::{Adapting, Networks},
+    augment,
     checkpoints::{Checkpoints, fingerprint, key},
     corpora::{Corpora, Corpus},
     ensembles,
@@ -42,6 +43,8 @@ const LAST_RATE: f32 = 1e-4;
 const RECORDS_PER_BITEXT_PAIR: usize = 32;
 /// For each epoch of the student, the teacher labels this many words for each word of the wholly marked corpora.
 const TAUGHT_SHARE: f64 = 0.3;
+/// How often each of the student's epochs sees the headlines and commands that are cut out of the corpora.
+const CLAUSE_PASSES: usize = 2;
 /// The stages after the student only adapt a network, so they read at most this many words of each corpus.
 const SAMPLE_WORDS: usize = 30_000;
 
@@ -212,6 +215,10 @@ impl Chain<'_> {
             let mut schedule = Schedule::new(&self.corpora, epochs, coverage, &model.tokenizer);
             let pairs = (schedule.epochs[0].len() / RECORDS_PER_BITEXT_PAIR).min(self.bitext.len());
             schedule.add(&self.bitext, Teaches::OnlyLinks, pairs);
+            let clauses = Vec::from_iter(self.corpora.iter().filter(|_| taught.is_some()).map(augment::clauses));
+            for Corpus { records, marked, .. } in &clauses {
+                schedule.add(records, Teaches::Frames(*marked), CLAUSE_PASSES * records.len());
+            }
             let taught = taught.unwrap_or_default();
             schedule.add(taught, Teaches::Frames(Some(Predicates::Verbs)), taught.len().div_ceil(epochs));
             let (aligner, light_verbs, checkpoints) = (&model.aligner, &self.light_verbs, self.checkpoints);

@@ -7,7 +7,7 @@ use rand::Rng;
 /// How often a variant of a short sentence is a headline.
 const HEADLINE: f64 = 0.4;
 const LONGEST_HEADLINE: usize = 25;
-const FORMS_OF_BE: [&str; 6] = ["is", "are", "was", "were", "been", "being"];
+pub(super) const FORMS_OF_BE: [&str; 6] = ["is", "are", "was", "were", "been", "being"];
 
 pub(super) fn vary(side: &Side, random: &mut Random) -> Vec<Token> {
     let is_headline = (3..=LONGEST_HEADLINE).contains(&side.tokens.len()) && random.random_bool(HEADLINE);
@@ -34,7 +34,7 @@ fn is_content_word(word: &str) -> bool {
 }
 
 /// `The man was bitten by a dog` gives `man bitten by dog`, and `The police arrested them` gives `police arrest them`.
-fn headline(side: &Side) -> Vec<Token> {
+pub(super) fn headline(side: &Side) -> Vec<Token> {
     let words = Vec::from_iter(side.tokens.iter().map(|token| token.text.to_lowercase()));
     let frame_at = |at: usize| side.frames.iter().find(|frame| frame.predicate.tokens.start == at);
     let is_auxiliary = |at: usize| {
