@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use birole_encoder::Adapters;
 use birole_learn::Random;
-use birole_record::{Language, Lexicon, Record};
+use birole_record::{Frame, Language, Lexicon, Record};
 use birole_views::{Predicates, SpanLabeller};
 use rand::SeedableRng;
 
@@ -47,6 +47,8 @@ const TAUGHT_SHARE: f64 = 0.3;
 const CLAUSE_PASSES: usize = 2;
 /// The stages after the student only adapt a network, so they read at most this many words of each corpus.
 const SAMPLE_WORDS: usize = 30_000;
+/// The same for the clauses that are cut out of each.
+const CLAUSE_WORDS: usize = 2_000;
 
 struct Chain<'a> {
     training: &'a Training,
@@ -273,14 +275,29 @@ impl Chain<'_> {
         })
     }
 
-    /// The `span` view after a short, gentle training on the pairs that it has not seen, amid others that it has.
+    /// What is too rare in the corpora to outlast the other training: sentences with a light verb, and clauses.
+    fn rare_constructions(&self) -> Vec<Corpus> {
+        let has_light_verb = |record: &&Record| record.sides().flat_map(|it| &it.frames).any(Frame::is_light_verb);
+        let light = self.corpora.iter().map(|Corpus { name, records, marked }| Corpus {
+            name: name.clone(),
+            records: records.iter().filter(has_light_verb).cloned().collect(),
+            marked: *marked,
+        });
+        let records = augment::named_clauses(&self.wholly_marked());
+        let named = Corpus { name: "clauses with names".into(), records, marked: Some(Predicates::Verbs) };
+        let clauses = self.corpora.iter().map(|corpus| augment::clauses(corpus).thinned(CLAUSE_WORDS));
+        light.chain(clauses).chain([named]).collect()
+    }
+
+    /// The `span` view after a short, gentle training on the pairs that it has not seen and on rare constructions, amid
+    /// other sentences.
     fn learn_calibration_pairs(&self, model: &Model, encoder: &CachedEncoder<'_>) -> Result<SpanLabeller, Error> {
-        let targets = encoder.targets(&self.calibration, &self.light_verbs)?;
-        let samples = self.samples();
+        let (rare, samples) = (self.rare_constructions(), self.samples());
+        let targets = encoder.targets(self.calibration.iter().chain(&rare), &self.light_verbs)?;
         let rehearsal = encoder.targets(&samples, &self.light_verbs)?;
         let frozen =
             Frozen::new("labeller with all pairs", LAST_RATE, self.training.epochs.div_ceil(3), &targets, encoder);
-        Frozen { rehearsal: &rehearsal, rehearsed: 2 * targets.len(), ..frozen }
+        Frozen { rehearsal: &rehearsal, rehearsed: targets.len() / 2, ..frozen }
             .train(model.labellers.span.clone(), self.checkpoints)
     }
 }

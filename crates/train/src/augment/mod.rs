@@ -3,6 +3,7 @@
 mod chinese;
 mod clauses;
 mod english;
+mod names;
 mod tokens;
 
 use birole_learn::Random;
@@ -10,8 +11,8 @@ use birole_record::{Language, Record, Side};
 use birole_tokens::Tokenizer;
 use rand::Rng;
 
-pub(crate) use self::clauses::clauses;
 use self::tokens::{covering, toggle_final_punctuation, with_tokens};
+pub(crate) use self::{clauses::clauses, names::named_clauses};
 use birole_pipeline::stages::language;
 
 /// How often a variant loses its final punctuation, or gains it.
