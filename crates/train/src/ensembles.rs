@@ -44,7 +44,6 @@ pub(crate) fn all() -> Vec<Plan> {
         (paper_links, &[Joint]),
         (best(), &[Separate, Joint]),
         (ensemble(&[MaxEnt], 1, Merge::Mean), &[Separate]),
-        (ensemble(&[Winnow], 1, Merge::Mean), &[Separate]),
         (ensemble(&[MaxEnt], TREES, Merge::Mean), &[Separate, Joint]),
         (statistical, &[Separate, Joint]),
         (ensemble(&[MaxEnt, Winnow], TREES, Merge::Koomen), &[Separate]),
