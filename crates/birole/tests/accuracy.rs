@@ -25,12 +25,12 @@ fn assert_floors(precision: Precision) {
     gold.iter().zip(&records).for_each(|(gold, system)| scores += &scorer.score(gold, system));
     let [chinese, english] = &scores.sides;
     let figures = [
-        ("Chinese roles", chinese.arguments(), 85.0),
-        ("English roles", english.arguments(), 85.0),
-        ("Chinese words", chinese.tokens, 95.0),
-        ("English words", english.tokens, 98.0),
-        ("predicate pairs", scores.pairs, 85.0),
-        ("argument links", scores.links, 80.0),
+        ("Chinese roles", chinese.arguments(), 87.5),
+        ("English roles", english.arguments(), 89.0),
+        ("Chinese words", chinese.tokens, 96.0),
+        ("English words", english.tokens, 99.0),
+        ("predicate pairs", scores.pairs, 93.5),
+        ("argument links", scores.links, 86.0),
     ];
     let report = figures.map(|(name, counts, floor)| format!("{name}: {:.1}, floor {floor}", counts.f1())).join("\n");
     println!("{report}");

@@ -88,12 +88,15 @@ impl<'a> Pair<'a> {
         self.words[side][tokens.indices()].iter().filter(|word| word.is_content)
     }
 
-    /// The word of the other side that these words are linked to, or else that the nearest linked word is.
+    /// The word of the other side that these words are linked to, or else that the nearest linked word is. A content
+    /// word is preferred, since a function word's link is less sure and tells a reader little.
     pub fn counterpart(&self, side: usize, tokens: TokenRange) -> TokenRange {
         let distance = |at: usize| tokens.start.saturating_sub(at).max((at + 1).saturating_sub(tokens.end));
         let words = self.words[side].iter().enumerate();
-        let nearest =
-            words.min_by_key(|(at, word)| (!word.is_linked, !word.text.contains(char::is_alphanumeric), distance(*at)));
+        let nearest = words.min_by_key(|&(at, word)| {
+            let is_telling = word.is_content || tokens.contains(at);
+            (!word.is_linked, !word.text.contains(char::is_alphanumeric), !is_telling, distance(at))
+        });
         word(nearest.map_or(0, |(_, word)| word.partner))
     }
 
