@@ -122,6 +122,8 @@ fn a_headline_may_leave_out_its_auxiliary() {
 fn a_light_verbs_noun_has_its_frame() {
     let frames = frames("She made a decision.");
     assert_eq!(frames, ["made: [ARGM-PRR decision]", "decision: [ARG0 She] [ARGM-LVB made]"]);
+    let translated = label("她做了一个决定。", Some("She made a decision.")).target.unwrap();
+    assert_eq!(Vec::from_iter(translated.frames.iter().map(describe)), frames);
 }
 
 #[test]

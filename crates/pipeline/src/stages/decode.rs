@@ -43,7 +43,7 @@ impl<'a> Decoder<'a> {
     /// Returns the joint programs, if the options ask for them.
     pub(crate) fn choose(&self, record: &mut Record, proposals: &[Proposals], pairings: &[Pairing]) -> Vec<String> {
         let mut programs = Vec::new();
-        let Options { inference, constraints, .. } = *self.options;
+        let constraints = self.options.constraints;
         for (nth, (side, proposals)) in record.sides_mut().zip(proposals).enumerate() {
             let place = usize::from(!self.model.manifest.is_source(language(side)));
             let threshold = [self.alone.source_threshold, self.alone.target_threshold][place];
@@ -56,15 +56,16 @@ impl<'a> Decoder<'a> {
         }
 
         let pairs = pairings.iter().map(|Pairing { frames, features }| {
+            let (inference, weights) = self.inference_for(record, *frames);
             let scores = self.rescorers.link_scores(features);
             let candidate_sets = [0, 1].map(|side| &proposals[side].candidate_sets[frames[side]]);
             let candidate_sets = self.rescorers.paired(candidate_sets, features, &scores, inference);
             let instance = Instance { source: &candidate_sets[0], target: &candidate_sets[1], link_scores: &scores };
             let start = Instant::now();
-            let solution = decode_pair(&instance, inference, constraints, self.rules, &self.paired);
+            let solution = decode_pair(&instance, inference, constraints, self.rules, weights);
             if self.options.dump_lp.is_some() {
                 let time = start.elapsed();
-                let program = LinearProgram::joint(&instance, inference, constraints, self.rules, &self.paired);
+                let program = LinearProgram::joint(&instance, inference, constraints, self.rules, weights);
                 programs.extend(program.map(|program| dump::text(&program, &solution, time)));
             }
             let chosen = [(0, &solution.source), (1, &solution.target)].map(|(side, chosen)| {
@@ -85,6 +86,16 @@ impl<'a> Decoder<'a> {
         let pairs = pairs.collect();
         record.pairs = record.target.is_some().then_some(pairs);
         programs
+    }
+
+    /// How a pair of frames is decoded. A light verb's roles are in its noun's frame, so the joint rescorer would only
+    /// pull the translation's roles onto the verb, in place of its noun.
+    fn inference_for(&self, record: &Record, frames: [usize; 2]) -> (Inference, &Weights) {
+        let is_light = record.sides().zip(frames).any(|(side, frame)| side.frames[frame].is_light_verb());
+        match self.options.inference {
+            Inference::Joint if is_light && self.rescorers.together.is_some() => (Inference::Separate, &self.alone),
+            inference => (inference, &self.paired),
+        }
     }
 
     /// The `chosen` arguments whose score, times the predicate's probability, reaches `min_score`. C-ARG1 is dropped
