@@ -32,7 +32,9 @@ def print_tables(runs: Runs, second_model: Path) -> None:
     inputs = {name: with_trees(runs, gold, parsers, name) for name, parsers in choices.items()}
     singles = {name: runs.given(inputs[name], "--views maxent --trees 1") for name in ("Ours", "The second")}
     rows: list[list[object]] = [[name, runs.score(gold, it)["f1"]] for name, it in singles.items()]
-    rows.append(["Their agreement", runs.score(singles["Ours"], singles["The second"])["f1"]])
+    perfect = runs.given(gold.with_suffix(".gold_conll"), "--views maxent --trees 1")
+    rows.append(["The treebank's own trees", runs.score(gold, perfect)["f1"]])
+    rows.append(["The two parsers' agreement", runs.score(singles["Ours"], singles["The second"])["f1"]])
     table("Koomen: `maxent` on each parser's best phrase tree", "Parser; F1", rows)
     rows = []
     for name, merge in [("Ours", "koomen"), ("Both", "koomen"), ("Both", "mean")]:
