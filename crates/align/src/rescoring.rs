@@ -25,11 +25,11 @@ impl RescorerFeatures {
     /// The features of one predicate's candidates, from its own side alone. `side` is 0 for the source and 1 for the
     /// target.
     pub fn alone(candidates: &[Candidate], side: usize) -> Vec<Self> {
-        let rescorer_features = candidates.iter().map(|Candidate { role, score, .. }| {
+        let features = candidates.iter().map(|Candidate { role, score, .. }| {
             let (odds, sign) = (log_odds(*score), side as f32 - 0.5);
             Self(vec![1.0, odds, score - 0.5, sign, sign * odds, f32::from(role.core().is_some()) - 0.5])
         });
-        rescorer_features.collect()
+        features.collect()
     }
 
     /// The features of [`RescorerFeatures::alone`], plus the other side's evidence. `links` and their `scores` are source-major.
@@ -49,8 +49,8 @@ impl RescorerFeatures {
             }
             [linked.min(0.99), covered, agreed, f32::min(role, 1.0)]
         }));
-        let mut rescorer_features = Self::alone(ours, side);
-        for (own, Self(values)) in rescorer_features.iter_mut().enumerate() {
+        let mut features = Self::alone(ours, side);
+        for (own, Self(values)) in features.iter_mut().enumerate() {
             let (score, rivals) = (&ours[own].score, Vec::from_iter(rivals(ours, own)));
             let weight: f32 = rivals.iter().map(|&rival| ours[rival].score).sum();
             // Between candidates that exclude each other, what matters is the difference in their support.
@@ -63,7 +63,7 @@ impl RescorerFeatures {
             values.extend([log_odds(backing[own][0]) - log_odds(*score), rivals_linked.min(1.0) - weight.min(1.0)]);
             values.extend([lead(1), lead(2), lead(3)]);
         }
-        rescorer_features
+        features
     }
 }
 
@@ -91,15 +91,13 @@ pub struct Rescorer(Logistic);
 impl Rescorer {
     /// Fits it to candidates, each with whether it is right. Without any there is none.
     pub fn fit(examples: impl Iterator<Item = (RescorerFeatures, bool)>) -> Option<Self> {
-        let rows = Vec::from_iter(examples.map(|(rescorer_features, right)| (row(&rescorer_features), right)));
+        let rows = Vec::from_iter(examples.map(|(features, right)| (row(&features), right)));
         Some(Self(Logistic::fit(&rows, &vec![PENALTY; rows.first()?.0.len()])))
     }
 
     /// The new score of each candidate. Those of one span add up to 1 at most.
-    pub fn scores(&self, candidates: &[Candidate], rescorer_features: &[RescorerFeatures]) -> Vec<f32> {
-        let scores = Vec::from_iter(
-            rescorer_features.iter().map(|rescorer_features| self.0.probability(&row(rescorer_features))),
-        );
+    pub fn scores(&self, candidates: &[Candidate], features: &[RescorerFeatures]) -> Vec<f32> {
+        let scores = Vec::from_iter(features.iter().map(|features| self.0.probability(&row(features))));
         let scored = || candidates.iter().zip(&scores);
         let total = |span| scored().filter(|(it, _)| it.tokens == span).map(|(_, score)| score).sum::<f32>();
         scored().map(|(candidate, score)| score / total(candidate.tokens).max(1.0)).collect()
@@ -147,7 +145,7 @@ mod tests {
     #[test]
     fn of_two_even_rivals_the_one_that_the_translation_agrees_with_wins() {
         let ours = [candidate("A0", 1, 0.5), candidate("A1", 1, 0.5)];
-        let rescorer_features = |role| {
+        let features = |role| {
             let theirs = [candidate(role, 1, 0.9)];
             let [source, target] = [&ours[..], &theirs].map(|candidates| Proposal {
                 predicate: "",
@@ -158,8 +156,8 @@ mod tests {
             let links = LinkFeatures::all(source, target, &Alignment::from_links(&[(0, 0)], 1, 1).unwrap());
             RescorerFeatures::together([&ours, &theirs], 0, &links, &[0.5, 0.5])
         };
-        let examples = rescorer_features("A0").into_iter().zip([true, false]).cycle().take(100);
-        let scores = Rescorer::fit(examples).unwrap().scores(&ours, &rescorer_features("A1"));
+        let examples = features("A0").into_iter().zip([true, false]).cycle().take(100);
+        let scores = Rescorer::fit(examples).unwrap().scores(&ours, &features("A1"));
         assert!(scores[0] < 0.2 && scores[1] > 0.8, "{scores:?}");
     }
 }

@@ -46,13 +46,17 @@ impl Labeller {
     /// Loads the model, as far as the options need it. The encoder is loaded when text first needs it, and downloaded
     /// if it is not in the cache.
     pub fn new(options: Options) -> Result<Self, Error> {
-        let model = Model::load(Source::named(options.model.as_deref()), options.needs_syntax())?;
-        Ok(Self(Arc::new(Pipeline::new(model, options)?)))
+        let folder = options.model.clone();
+        Self::load(Source::named(folder.as_deref()), options)
     }
 
     /// The same for a model in memory, in place of [`Options::model`]. Each of its `files` comes after its name.
     pub fn from_bytes(files: &[(&str, &[u8])], options: Options) -> Result<Self, Error> {
-        let model = Model::load(Source::Bytes(files), options.needs_syntax())?;
+        Self::load(Source::Bytes(files), options)
+    }
+
+    fn load(source: Source<'_>, options: Options) -> Result<Self, Error> {
+        let model = Model::load(source, options.needs_syntax())?;
         Ok(Self(Arc::new(Pipeline::new(model, options)?)))
     }
 

@@ -73,7 +73,7 @@ impl Pipeline {
 
     /// Labels `records` in place under its own options, and tells `advance` of each batch that is done.
     pub fn label(&self, records: &mut [Record], advance: &(dyn Fn(usize) + Sync)) -> Result<(), Error> {
-        let keep = if self.options.keep_predicates { Keep::Predicates } else { Keep::Nothing };
+        let keep = self.keep();
         self.analyse(records, &self.options, keep, advance, &|record, mut analysis| {
             analysis.label(record);
             Ok(())
@@ -101,8 +101,8 @@ impl Pipeline {
             let trees = trees::of_sides(model, options, sides_mut(&mut drafts), &encoded, &unparsed);
             let proposals = propose(&model.labellers, &options.mix, inputs(&mut drafts, &encoded, &trees), wanted);
 
-            let findings = by_record(&drafts, encoded).into_iter().zip(by_record(&drafts, proposals));
-            for ((ready, mut draft), (encoded, mut proposals)) in batch.iter_mut().zip(drafts).zip(findings) {
+            let per_record = by_record(&drafts, encoded).into_iter().zip(by_record(&drafts, proposals));
+            for ((ready, mut draft), (encoded, mut proposals)) in batch.iter_mut().zip(drafts).zip(per_record) {
                 let alignment = linker.align(ready.index, &draft, &encoded);
                 let pairings = pair(&draft, &encoded, &mut proposals, alignment.as_ref(), &options.mix, &model.aligner);
                 let programs = decoder.choose(&mut draft, &proposals, &pairings);
@@ -124,7 +124,7 @@ impl Pipeline {
     /// Gives each pair only its tokens and its word links, in place of any that it has.
     pub fn align(&self, records: &mut [Record], advance: &(dyn Fn(usize) + Sync)) -> Result<(), Error> {
         records.iter_mut().for_each(|record| record.word_links = None);
-        let keep = if self.options.keep_predicates { Keep::Predicates } else { Keep::Nothing };
+        let keep = self.keep();
         let needs_vectors = |_: &Ready<'_>| false;
         self.in_batches(records, &self.options, keep, needs_vectors, |batch, Shared { encoder, linker }| {
             let drafts = Vec::from_iter(batch.iter().map(|it| it.draft(keep)));
@@ -157,6 +157,11 @@ impl Pipeline {
         let load = || pool().map_err(|error| Error::Threads(error.to_string()))?.install(open);
         let encoder = std::thread::scope(|scope| scope.spawn(load).join()).unwrap_or_else(|it| resume_unwind(it))?;
         Ok(self.encoder.get_or_init(|| encoder))
+    }
+
+    /// What its own options keep of the input's frames.
+    fn keep(&self) -> Keep {
+        if self.options.keep_predicates { Keep::Predicates } else { Keep::Nothing }
     }
 
     /// Prepares the records, and runs `work` on batches of those that are fit, on all threads.

@@ -278,15 +278,12 @@ impl Chain<'_> {
     /// What is too rare in the corpora to outlast the other training: sentences with a light verb, and clauses.
     fn rare_constructions(&self) -> Vec<Corpus> {
         let has_light_verb = |record: &&Record| record.sides().flat_map(|it| &it.frames).any(Frame::is_light_verb);
-        let light = self.corpora.iter().map(|Corpus { name, records, marked }| Corpus {
-            name: name.clone(),
-            records: records.iter().filter(has_light_verb).cloned().collect(),
-            marked: *marked,
-        });
+        let light =
+            |corpus: &Corpus| corpus.with_records(corpus.records.iter().filter(has_light_verb).cloned().collect());
         let records = augment::named_clauses(&self.wholly_marked());
         let named = Corpus { name: "clauses with names".into(), records, marked: Some(Predicates::Verbs) };
         let clauses = self.corpora.iter().map(|corpus| augment::clauses(corpus).thinned(CLAUSE_WORDS));
-        light.chain(clauses).chain([named]).collect()
+        self.corpora.iter().map(light).chain(clauses).chain([named]).collect()
     }
 
     /// The `span` view after a short, gentle training on the pairs that it has not seen and on rare constructions, amid

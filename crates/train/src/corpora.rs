@@ -42,7 +42,11 @@ impl Corpus {
 
     /// Every nth record, so that they have about `words` words at most.
     pub(crate) fn thinned(&self, words: usize) -> Self {
-        let records = self.records.iter().step_by(self.words().div_ceil(words).max(1)).cloned().collect();
+        self.with_records(self.records.iter().step_by(self.words().div_ceil(words).max(1)).cloned().collect())
+    }
+
+    /// Other records under its name, which are marked as its own are.
+    pub(crate) fn with_records(&self, records: Vec<Record>) -> Self {
         Self { name: self.name.clone(), records, marked: self.marked }
     }
 }

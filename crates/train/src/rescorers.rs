@@ -35,14 +35,12 @@ pub(crate) fn fit(examples: &[DevExample], ensemble: &Ensemble) -> (Rescorers, V
             examples.iter().zip(&link_scores).flat_map(|(example, scores)| [0, 1].map(|side| (example, scores, side)));
         Rescorer::fit(sides.flat_map(|(example, scores, side)| {
             let sides = example.candidate_sets.each_ref().map(CandidateSet::candidates);
-            let rescorer_features = if together {
+            let features = if together {
                 RescorerFeatures::together(sides, side, &example.features, scores)
             } else {
                 RescorerFeatures::alone(sides[side], side)
             };
-            rescorer_features
-                .into_iter()
-                .zip(sides[side].iter().map(move |candidate| example.is_right(side, candidate)))
+            features.into_iter().zip(sides[side].iter().map(move |candidate| example.is_right(side, candidate)))
         }))
     };
     let ours = ensemble.merging().is_none_or(|merge| merge == Merge::Mean);

@@ -32,7 +32,7 @@ pub(crate) fn calibration(corpora: &mut [Corpus]) -> Vec<Corpus> {
     let taken = corpora.iter_mut().map(|corpus| {
         let count = (share * pairs(corpus) as f64).ceil() as usize;
         let records = take(&mut corpus.records, count, is_paired);
-        Corpus { name: corpus.name.clone(), records, marked: corpus.marked }
+        corpus.with_records(records)
     });
     taken.filter(|corpus| !corpus.records.is_empty()).collect()
 }

@@ -81,14 +81,14 @@ impl Bitext {
         for (pair, sides) in pairs.iter().enumerate() {
             for ranges in cuts(sides.map(<[String]>::len)) {
                 let numbered = [0, 1].map(|side| {
-                    let normalised_words = sides[side][ranges[side].clone()].iter();
+                    let spellings = sides[side][ranges[side].clone()].iter();
                     let id = |spelling| {
                         *ids.entry(spelling).or_insert_with(|| {
                             words.push(Word::new(spelling, &mut keys));
                             words.len() as u32 - 1
                         })
                     };
-                    normalised_words.map(String::as_str).map(id).collect()
+                    spellings.map(String::as_str).map(id).collect()
                 });
                 passages.push(Passage {
                     pair,

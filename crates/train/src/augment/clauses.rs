@@ -22,10 +22,11 @@ pub(crate) fn clauses(corpus: &Corpus) -> Corpus {
         };
         (tokens.len() <= MOST_TOKENS).then(|| Record::new("", with_tokens(side, tokens), None))
     });
-    Corpus { name: corpus.name.clone(), records: records.collect(), marked: corpus.marked }
+    corpus.with_records(records.collect())
 }
 
-fn argument(frame: &Frame, role: &str) -> Option<TokenRange> {
+/// The tokens that fill `role`.
+pub(super) fn argument(frame: &Frame, role: &str) -> Option<TokenRange> {
     frame.arguments.iter().find(|it| it.role.as_str() == role).map(|it| it.span.tokens)
 }
 

@@ -5,6 +5,7 @@ use birole_learn::Random;
 use birole_record::{Argument, Frame, Language, Record, Side, TokenRange};
 use rand::{SeedableRng, seq::IndexedRandom};
 
+use super::clauses::argument;
 use crate::corpora::Corpus;
 use birole_pipeline::stages::language;
 
@@ -32,8 +33,7 @@ pub(crate) fn named_clauses(corpora: &[&Corpus]) -> Vec<Record> {
 
 /// The token that fills `role`, if one does alone.
 fn one_word(frame: &Frame, role: &str) -> Option<usize> {
-    let tokens = frame.arguments.iter().find(|argument| argument.role.as_str() == role)?.span.tokens;
-    (tokens.len() == 1).then_some(tokens.start)
+    argument(frame, role).filter(|tokens| tokens.len() == 1).map(|tokens| tokens.start)
 }
 
 fn clause(agent: &str, verb: &str, patient: &str) -> Option<Record> {
