@@ -19,12 +19,18 @@ pub struct TrainArgs {
     /// Labelled files (records, CoNLL-2005 or .gold_conll), or a folder of corpora (see docs/training.md)
     #[arg(required = true)]
     corpora: Vec<PathBuf>,
-    /// Fine-tune this model, which a few hundred sentences are enough for: `base`, or a folder that `train` wrote
-    #[arg(long, value_name = "MODEL", conflicts_with_all = ["warm_start", "bitext", "raw", "encoder_epochs", "starts"])]
+    /// Fine-tune this model, which a few hundred sentences are enough for: `base`, `small`, or a folder that `train` wrote
+    #[arg(long, value_name = "MODEL", conflicts_with_all = ["warm_start", "distil", "bitext", "raw", "encoder_epochs", "starts"])]
     model: Option<PathBuf>,
     /// Train the whole chain, but start from this model's span view and adapters
     #[arg(long, value_name = "MODEL")]
     warm_start: Option<PathBuf>,
+    /// Train a small model that holds its own encoder, with this one as its teacher; --warm-start may name a small one
+    #[arg(long, value_name = "MODEL", conflicts_with = "epochs")]
+    distil: Option<PathBuf>,
+    /// The folder of the encoder that the small model starts from, in place of the model hub's copy
+    #[arg(long, value_name = "DIR", requires = "distil")]
+    student_encoder: Option<PathBuf>,
     /// The files' format: jsonl, props or gold_conll [default: by the extension]
     #[arg(long, value_name = "FORMAT")]
     from: Option<InputFormat>,
@@ -60,12 +66,16 @@ pub fn train(args: TrainArgs, limits: ReadLimits) -> anyhow::Result<()> {
     (training.bitext, training.encoder_epochs) = (args.bitext, args.encoder_epochs);
     (training.precision, training.intake) = (args.encoder.precision, limits);
     (training.model, training.warm_start, training.raw) = (args.model, args.warm_start, args.raw);
+    (training.distil, training.student_encoder) = (args.distil, args.student_encoder);
     training.monitor = crate::monitor();
     let report = training.run_with_report(&args.corpora, &args.output)?;
     eprintln!("Wrote the model to {}", args.output.display());
     if report.warning != Some(TrainingWarning::Unmeasured) {
-        let start =
-            if training.model.is_some() || training.warm_start.is_some() { "" } else { " (the built-in model)" };
+        let start = match (&training.distil, training.model.is_some() || training.warm_start.is_some()) {
+            (Some(_), _) => " (the teacher)",
+            (None, true) => "",
+            (None, false) => " (the built-in model)",
+        };
         let (sentences, before, after) = (report.held_out, report.before, report.after);
         eprintln!("F1 on {sentences} held-out sentences: {before:.1} before{start}, {after:.1} after");
     }

@@ -2,14 +2,14 @@
 
 use std::{num::NonZeroUsize, path::Path};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
 /// A layer has four linear projections: into queries, keys and values, out of the attention, and into and out of its inner width.
 pub(crate) const PROJECTIONS: usize = 4;
 
-#[derive(Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Config {
     pub(crate) hidden_size: usize,
     intermediate_size: usize,
@@ -28,12 +28,13 @@ impl Config {
             return Err(Error::file(path, problem));
         }
         let config = Self::deserialize(json).map_err(|error| Error::file(path, error))?;
-        let widths = config.num_attention_heads.get()..=1 << 16;
-        let sized = widths.contains(&config.hidden_size) && widths.contains(&config.intermediate_size);
-        if !sized || config.max_position_embeddings < 16 {
-            return Err(Error::file(path, "its sizes describe no usable encoder"));
-        }
-        Ok(config)
+        if config.is_usable() { Ok(config) } else { Err(Error::file(path, "its sizes describe no usable encoder")) }
+    }
+
+    pub(crate) fn is_usable(&self) -> bool {
+        let widths = self.num_attention_heads.get()..=1 << 16;
+        let sized = widths.contains(&self.hidden_size) && widths.contains(&self.intermediate_size);
+        sized && self.max_position_embeddings >= 16
     }
 
     /// The inputs and outputs of each of a layer's projections.

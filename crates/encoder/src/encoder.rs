@@ -2,25 +2,23 @@
 
 use std::{
     ops::Range,
-    path::{Path, PathBuf},
-    sync::OnceLock,
+    path::Path,
+    sync::{Arc, OnceLock},
 };
 
-use birole_learn::{Matrix, Norm, Precision, Random, add_scaled, dot};
+use birole_learn::{Compact, Matrix, Norm, Precision, Random, add_scaled, dot};
 use rayon::prelude::*;
 
 use crate::{
-    Adapters, Description, Error,
+    Adapters, Bundle, Description, Error,
     config::Config,
-    description::{CONFIG, TOKENIZER, WEIGHTS},
-    layer::{Layer, Loader, Scratch},
+    description::CONFIG,
+    layer::{Layer, Scratch},
+    pretrained::Pretrained,
     subwords::{Pieces, Vocabulary},
-    weights::Weights,
     windows::{Window, cover},
 };
 
-/// RoBERTa numbers its positions from after the padding id.
-const FIRST_POSITION: usize = 2;
 /// A batch holds about this many subwords: enough for fast matrix multiplication, few enough to stay in the CPU's cache.
 const BATCH_ROWS: usize = 256;
 
@@ -36,16 +34,18 @@ pub struct Encoding {
     pub layers: Vec<Matrix>,
 }
 
+/// Where an encoder's weights come from, and its embeddings are read as they are needed.
+pub(crate) enum Origin {
+    Pretrained(Pretrained),
+    Bundle(Arc<Bundle>),
+}
+
 /// The encoder, loaded.
 pub struct Encoder {
-    folder: PathBuf,
+    pub(crate) origin: Origin,
     description: Description,
     pub(crate) config: Config,
     pub(crate) vocabulary: Vocabulary,
-    pub(crate) weights: Weights,
-    /// Where the subwords' embeddings start in the weights file.
-    embeddings: u64,
-    /// With the one token type's embedding added.
     positions: Matrix,
     norm: Norm,
     pub(crate) layers: Vec<Layer>,
@@ -87,14 +87,13 @@ impl Encoder {
         adapters: &Adapters,
         precision: Precision,
     ) -> Result<Self, Error> {
-        let (config, depth) = (Config::open(&folder.join(CONFIG), &description.model_type)?, description.depth);
-        if !adapters.fit(&config) {
+        let (pretrained, depth) = (Pretrained::open(folder, description)?, description.depth);
+        if !adapters.fit(&pretrained.config) {
             let problem = "this is another encoder: its layers are not of the size that the model was trained on";
             return Err(Error::file(&folder.join(CONFIG), problem));
         }
-        let (weights, width) = (Weights::open(&folder.join(WEIGHTS))?, config.hidden_size);
         let load = |index| {
-            let mut loader = Loader::new(&weights, &config);
+            let mut loader = pretrained.loader();
             let mut stored = loader.layer(index)?;
             for (projection, (weights, _)) in stored.projections.iter_mut().enumerate() {
                 adapters.merge(index, depth, projection, weights);
@@ -102,34 +101,47 @@ impl Encoder {
             Ok((Layer::new(stored, precision), loader.checksum))
         };
         let (vocabulary, layers) = rayon::join(
-            || Vocabulary::open(&folder.join(TOKENIZER), config.vocab_size),
+            || pretrained.subwords().map(Vocabulary::new),
             || (0..depth).into_par_iter().with_max_len(1).map(load).collect::<Result<(Vec<_>, Vec<_>), Error>>(),
         );
-        let ((layers, checksums), mut loader) = (layers?, Loader::new(&weights, &config));
+        let ((layers, checksums), mut loader) = (layers?, pretrained.loader());
         checksums.iter().for_each(|checksum| loader.checksum.combine(checksum));
-        let shape = [config.max_position_embeddings, width];
-        let mut positions = loader.tensor("embeddings.position_embeddings.weight", &shape)?;
-        let token_type = loader.tensor("embeddings.token_type_embeddings.weight", &[1, width])?;
-        positions.chunks_exact_mut(width).for_each(|row| add_scaled(row, 1.0, &token_type));
+        let (positions, norm) = loader.positions()?;
         Ok(Self {
-            folder: folder.into(),
             description: description.clone(),
+            config: pretrained.config.clone(),
             vocabulary: vocabulary?,
+            positions,
+            norm,
             layers,
-            embeddings: weights.locate("embeddings.word_embeddings.weight", &[config.vocab_size, width])?,
-            positions: Matrix::from_vec(shape[0], width, positions),
-            norm: loader.norm("embeddings.LayerNorm")?,
+            precision,
             checksum: loader.checksum.finalize(),
             centre: OnceLock::new(),
-            precision,
-            weights,
-            config,
+            origin: Origin::Pretrained(pretrained),
         })
     }
 
-    /// Where it was loaded from.
-    pub fn folder(&self) -> &Path {
-        &self.folder
+    /// Loads an encoder that a model holds itself, and that [fits](Bundle::fits) the description.
+    pub fn from_bundle(bundle: Arc<Bundle>, description: &Description, precision: Precision) -> Self {
+        let layers = bundle.layers.par_iter().with_max_len(1).map(|it| Layer::new(it.map(Compact::to_matrix), precision));
+        let (vocabulary, layers) = rayon::join(|| Vocabulary::new(bundle.subwords.clone()), || layers.collect());
+        Self {
+            description: description.clone(),
+            config: bundle.config.clone(),
+            vocabulary,
+            positions: bundle.positions.to_matrix(),
+            norm: bundle.norm.clone(),
+            layers,
+            precision,
+            checksum: bundle.checksum,
+            centre: OnceLock::new(),
+            origin: Origin::Bundle(bundle),
+        }
+    }
+
+    /// The folder that it was loaded from, if any.
+    pub fn folder(&self) -> Option<&Path> {
+        if let Origin::Pretrained(pretrained) = &self.origin { Some(&pretrained.folder) } else { None }
     }
 
     /// Which encoder it is, and which layers feed what.
@@ -224,14 +236,21 @@ impl Encoder {
 
     pub(crate) fn sequences<'a>(&self, sentences: impl Iterator<Item = &'a Pieces>) -> Vec<Sequence<'a>> {
         let sequences = sentences.enumerate().flat_map(|(sentence, Pieces { ids, .. })| {
-            let windows = cover(ids.len(), self.positions.rows() - FIRST_POSITION - 2).into_iter();
+            let windows = cover(ids.len(), self.positions.rows() - 2).into_iter();
             windows.map(move |window| Sequence { sentence, subwords: &ids[window.seen.clone()], window })
         });
         sequences.collect()
     }
 
     pub(crate) fn embedding(&self, id: u32) -> Result<Vec<f32>, Error> {
-        self.weights.read(self.embeddings, id as usize * self.width(), self.width())
+        match &self.origin {
+            Origin::Pretrained(pretrained) => pretrained.embedding(id),
+            Origin::Bundle(bundle) => {
+                let mut row = Vec::with_capacity(self.width());
+                bundle.embeddings.append_row(id as usize, &mut row);
+                Ok(row)
+            }
+        }
     }
 
     /// The first layer's input, with the sequences end to end and each between its opening and closing piece, and
@@ -248,7 +267,7 @@ impl Encoder {
             let ids = [&[self.vocabulary.opening][..], subwords, &[self.vocabulary.closing]].concat();
             for (position, &id) in ids.iter().enumerate() {
                 let mut row = embedding(id)?;
-                add_scaled(&mut row, 1.0, self.positions.row(FIRST_POSITION + position));
+                add_scaled(&mut row, 1.0, self.positions.row(position));
                 embedded.extend(row);
             }
             rows.push(start..start + ids.len());

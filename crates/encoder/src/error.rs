@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+const SMALL: &str = "`model=small` needs no encoder and no download: it is built in";
+
 /// The encoder could not be fetched or read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -9,7 +11,8 @@ pub enum Error {
     /// The hub did not give a file.
     #[error(
         "could not download {file} of {encoder} from the model hub: {cause}\n\
-         Check the network and try again, or copy that model's folder here and name it with `encoder=DIR`"
+         Check the network and try again, or copy that model's folder here and name it with `encoder=DIR`\n\
+         {SMALL}"
     )]
     Download {
         /// The encoder's name.
@@ -22,7 +25,8 @@ pub enum Error {
     /// A file is not cached, and downloads are switched off.
     #[error(
         "{file} of {encoder} is not whole in the cache {}, and HF_HUB_OFFLINE is set\n\
-         Unset it to download the encoder, or name that model's folder with `encoder=DIR`", cache.display()
+         Unset it to download the encoder, or name that model's folder with `encoder=DIR`\n\
+         {SMALL}", cache.display()
     )]
     Offline {
         /// The encoder's name.
@@ -35,7 +39,8 @@ pub enum Error {
     /// The cache is read-only or full.
     #[error(
         "cannot put the encoder into the cache {}: {cause}\n\
-         Set HF_HOME to a writable folder with 1.2 GB free, or name a copy of {encoder} with `encoder=DIR`", cache.display()
+         Set HF_HOME to a writable folder with 1.2 GB free, or name a copy of {encoder} with `encoder=DIR`\n\
+         {SMALL}", cache.display()
     )]
     Cache {
         /// The encoder's name.
@@ -49,7 +54,8 @@ pub enum Error {
     #[error(
         "{}: {problem}\n\
          The encoder's folder must hold config.json, tokenizer.json and model.safetensors of {encoder}, whole; \
-         fetch them again", path.display()
+         fetch them again\n\
+         {SMALL}", path.display()
     )]
     File {
         /// The encoder's name.

@@ -1,6 +1,7 @@
-//! Words to vectors: the first layers of a RoBERTa-style transformer, batched and without padding.
+//! Words to vectors: the first layers of a BERT-style transformer, batched and without padding.
 
 mod adapters;
+mod bundle;
 mod config;
 mod description;
 mod download;
@@ -9,6 +10,7 @@ mod environment;
 mod error;
 mod hub;
 mod layer;
+mod pretrained;
 mod subwords;
 mod tunable;
 mod unigram;
@@ -16,6 +18,7 @@ mod weights;
 mod windows;
 
 pub use adapters::Adapters;
+pub use bundle::Bundle;
 pub use description::Description;
 pub use encoder::{Encoder, Encoding};
 pub use error::Error;

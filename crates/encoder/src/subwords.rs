@@ -1,8 +1,9 @@
 //! Cuts words into the encoder's subwords, word by word, so that no subword straddles two Chinese words.
 
-use std::{collections::HashMap, fs, ops::Range, path::Path};
+use std::{fs, ops::Range, path::Path};
 
-use serde::Deserialize;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use spm_precompiled::Precompiled;
 
 use crate::{Error, unigram::Unigram};
@@ -39,35 +40,85 @@ struct Model {
     vocab: Vec<(String, f64)>,
 }
 
+/// The pieces that open and close a sentence, the unknown piece, and the mark `▁` alone. That precedes most Chinese
+/// words and carries no information.
+const NEEDED: [&str; 4] = ["<s>", "</s>", "<unk>", "▁"];
+/// An embedding table may have this many rows that no piece uses, to round its size up.
+const MOST_SPARE_ROWS: usize = 64;
+
+/// A tokenizer as it is stored.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Table {
+    #[serde(with = "as_json")]
+    normalizer: Precompiled,
+    controls: Vec<String>,
+    /// Each with its log probability, in the order of their ids.
+    pub(crate) pieces: Vec<(String, f64)>,
+}
+
+/// The normaliser reads only from a format that names its fields.
+mod as_json {
+    use serde::{Deserialize, Deserializer, Serializer, de, ser};
+    use spm_precompiled::Precompiled;
+
+    pub(super) fn serialize<S: Serializer>(normalizer: &Precompiled, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&serde_json::to_string(normalizer).map_err(ser::Error::custom)?)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Precompiled, D::Error> {
+        serde_json::from_str(&String::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}
+
+impl Table {
+    /// Reads the tokenizer of a model whose embedding table has `size` rows.
+    pub(crate) fn open(path: &Path, size: usize) -> Result<Self, Error> {
+        let text = fs::read_to_string(path).map_err(|error| Error::file(path, error))?;
+        let Stored { added_tokens, normalizer, model: Model { vocab: pieces } } =
+            serde_json::from_str(&text).map_err(|error| Error::file(path, error))?;
+        if !(pieces.len()..=pieces.len() + MOST_SPARE_ROWS).contains(&size) {
+            return Err(Error::file(path, format!("its pieces ({}) are not the model's {size}", pieces.len())));
+        }
+        let table = Self { normalizer, controls: added_tokens.into_iter().map(|it| it.content).collect(), pieces };
+        table.lacks().map_or(Ok(table), |piece| Err(Error::file(path, format!("it has no piece {piece}"))))
+    }
+
+    /// A piece that it needs and does not have.
+    pub(crate) fn lacks(&self) -> Option<&'static str> {
+        NEEDED.into_iter().find(|needed| self.pieces.iter().all(|(piece, _)| piece != needed))
+    }
+
+    /// Whether text could not be cut without the piece: it is one character, or one of those that no text spells.
+    pub(crate) fn is_essential(piece: &str) -> bool {
+        piece.chars().count() == 1 || NEEDED.contains(&piece)
+    }
+
+    /// Only these pieces, numbered anew.
+    pub(crate) fn pruned(&self, ids: &[u32]) -> Self {
+        let pieces = ids.iter().map(|&id| self.pieces[id as usize].clone()).collect();
+        Self { normalizer: self.normalizer.clone(), controls: self.controls.clone(), pieces }
+    }
+}
+
 pub(crate) struct Vocabulary {
     normalizer: Precompiled,
     /// Without the control pieces, so that text which spells `</s>` stays text.
     unigram: Unigram,
     pub(crate) opening: u32,
     pub(crate) closing: u32,
-    /// The id of `▁` alone, which precedes most Chinese words and carries no information.
     bare_mark: u32,
 }
 
 impl Vocabulary {
-    /// Reads the tokenizer of a model whose embedding table has `size` rows.
-    pub(crate) fn open(path: &Path, size: usize) -> Result<Self, Error> {
-        let text = fs::read_to_string(path).map_err(|error| Error::file(path, error))?;
-        let Stored { added_tokens, normalizer, model: Model { vocab } } =
-            serde_json::from_str(&text).map_err(|error| Error::file(path, error))?;
-        if vocab.len() != size {
-            return Err(Error::file(path, format!("its pieces ({}) are not the model's {size}", vocab.len())));
-        }
+    /// `table` must [lack](Table::lacks) nothing.
+    pub(crate) fn new(Table { normalizer, controls, pieces }: Table) -> Self {
         let mut pieces =
-            HashMap::from_iter(vocab.into_iter().zip(0..).map(|((piece, score), id)| (piece, (id, score))));
-        let id = |piece| {
-            pieces.get(piece).map(|&(id, _)| id).ok_or_else(|| Error::file(path, format!("it has no piece {piece}")))
-        };
-        let (opening, closing, unknown, bare_mark) = (id("<s>")?, id("</s>")?, id("<unk>")?, id("▁")?);
-        for control in added_tokens {
-            pieces.remove(&control.content);
+            FxHashMap::from_iter(pieces.into_iter().zip(0..).map(|((piece, score), id)| (piece, (id, score))));
+        let [opening, closing, unknown, bare_mark] = NEEDED.map(|piece| pieces[piece].0);
+        for control in controls {
+            pieces.remove(&control);
         }
-        Ok(Self { normalizer, unigram: Unigram::new(pieces, unknown), opening, closing, bare_mark })
+        Self { normalizer, unigram: Unigram::new(pieces, unknown), opening, closing, bare_mark }
     }
 
     pub(crate) fn cut_all(&self, words: &[String]) -> Pieces {
@@ -77,7 +128,7 @@ impl Vocabulary {
     }
 
     /// At least one subword: an invisible word is the bare mark.
-    fn cut(&self, word: &str) -> Vec<u32> {
+    pub(crate) fn cut(&self, word: &str) -> Vec<u32> {
         let mut pieces = self.ids(word);
         pieces.retain(|&id| id != self.bare_mark);
         if pieces.is_empty() { vec![self.bare_mark] } else { pieces }
@@ -85,7 +136,9 @@ impl Vocabulary {
 
     /// As in SentencePiece, each run between spaces starts with the mark `▁`, and no piece crosses one.
     fn ids(&self, word: &str) -> Vec<u32> {
-        let normalised = self.normalizer.normalize_string(word);
+        // The normaliser leaves these as they are, and is slow.
+        let is_plain = word.chars().all(|c| matches!(c, '!'..='~' | '\u{4e00}'..='\u{9fa5}'));
+        let normalised = if is_plain { word.into() } else { self.normalizer.normalize_string(word) };
         let runs = normalised.split_whitespace().flat_map(|run| run.strip_prefix('▁').unwrap_or(run).split('▁'));
         runs.flat_map(|run| self.unigram.cut(&format!("▁{run}"))).collect()
     }
@@ -105,7 +158,7 @@ mod tests {
     fn words_are_cut_as_the_tokenizers_crate_cuts_them_but_for_control_pieces() {
         let path = crate::fetch(&base(), &|_| ()).unwrap().join(TOKENIZER);
         let theirs = tokenizers::Tokenizer::from_file(&path).unwrap();
-        let ours = Vocabulary::open(&path, theirs.get_vocab_size(false)).unwrap();
+        let ours = Vocabulary::new(Table::open(&path, theirs.get_vocab_size(false)).unwrap());
         // Pieces of all scripts, run together, and text that is unknown or that normalising changes.
         let piece = |nth: u32| theirs.id_to_token(4 + nth * 7919 % 249_990).unwrap().replace('▁', "");
         let odd =
@@ -114,6 +167,8 @@ mod tests {
             let word = [&piece(nth), odd[nth as usize % odd.len()], &piece(nth / 3), &piece(nth % 50)].concat();
             assert_eq!(ours.ids(&word), theirs.encode_fast(&*word, false).unwrap().get_ids(), "{word}");
         }
+        let plain = String::from_iter(('!'..='~').chain('\u{4e00}'..='\u{9fa5}'));
+        assert_eq!(ours.normalizer.normalize_string(&plain), plain);
         assert!(ours.cut("</s>").iter().all(|&id| id > 3));
     }
 }

@@ -1,21 +1,21 @@
 //! The likeliest cut of a text into pieces (Kudo 2018). The `tokenizers` crate finds the same, but its trie of 250,000
 //! pieces would about double the time to start.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// An unknown character scores this much less than the rarest piece.
 const UNKNOWN_PENALTY: f64 = 10.0;
 
 pub(crate) struct Unigram {
     /// Each piece's id and log probability.
-    pieces: HashMap<String, (u32, f64)>,
+    pieces: FxHashMap<String, (u32, f64)>,
     unknown: (u32, f64),
     /// The most characters in a piece.
     longest: usize,
 }
 
 impl Unigram {
-    pub(crate) fn new(pieces: HashMap<String, (u32, f64)>, unknown: u32) -> Self {
+    pub(crate) fn new(pieces: FxHashMap<String, (u32, f64)>, unknown: u32) -> Self {
         let rarest = pieces.values().map(|&(_, score)| score).fold(0.0, f64::min);
         let longest = pieces.keys().map(|piece| piece.chars().count()).fold(1, usize::max);
         Self { pieces, unknown: (unknown, rarest - UNKNOWN_PENALTY), longest }

@@ -10,7 +10,7 @@ pub(crate) struct Window {
 }
 
 /// A sentence of up to this many subwords is seen whole.
-const LONGEST_WHOLE: usize = 256;
+pub(crate) const LONGEST_WHOLE: usize = 256;
 /// The window for a longer sentence, which is mostly a list. In a wide window, attention to its many similar items
 /// hides the few words that matter.
 const NARROW: usize = 128;

@@ -3,6 +3,9 @@
 mod dense;
 mod int8;
 mod matrix;
+mod small;
+mod transpose;
 
-pub use dense::{Dense, Precision};
-pub use matrix::{Matrix, Packed, View, add_scaled, dot};
+pub use dense::{Dense, Precision, add_outer_products};
+pub use matrix::{Matrix, View, add_scaled, dot};
+pub use small::SmallProduct;

@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
-use rten_tensor::{AsView, MatrixLayout, NdTensorView};
+use bytemuck::{cast_slice, cast_slice_mut};
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
+use rten_tensor::NdTensorView;
 use serde::{Deserialize, Serialize};
+
+use crate::transpose::transpose;
 
 thread_local!(static GEMM: GemmExecutor = GemmExecutor::new());
 
@@ -18,10 +21,15 @@ pub struct Matrix {
 
 /// A borrowed block of a matrix, possibly transposed.
 #[derive(Clone, Copy)]
-pub struct View<'a>(NdTensorView<'a, f32, 2>);
+pub struct View<'a> {
+    pub(crate) data: &'a [f32],
+    pub(crate) shape: [usize; 2],
+    /// One of the two is 1.
+    pub(crate) strides: [usize; 2],
+}
 
 /// The right-hand side of many multiplications, laid out once for the CPU's kernel.
-pub struct Packed(PackedBMatrix<f32>);
+pub(crate) struct Packed(PackedBMatrix<f32>);
 
 impl Matrix {
     /// A matrix of zeros.
@@ -92,18 +100,22 @@ impl Matrix {
 
     /// A copy with rows for columns.
     pub fn transposed(&self) -> Self {
-        Self::from_vec(self.cols, self.rows, self.view().transposed().0.to_vec())
+        let mut out = Self::zeros(self.cols, self.rows);
+        transpose(cast_slice(&self.data), self.cols, [self.rows, self.cols], cast_slice_mut(&mut out.data), self.rows);
+        out
     }
 
     /// The whole matrix as a view.
     #[inline]
     pub fn view(&self) -> View<'_> {
-        View(NdTensorView::from_data([self.rows, self.cols], &self.data[..]))
+        View::of_rows(&self.data, [self.rows, self.cols])
     }
 
     /// A view of some rows and columns.
     pub fn block(&self, rows: Range<usize>, cols: Range<usize>) -> View<'_> {
-        View(self.view().0.slice((rows, cols)))
+        assert!(rows.end <= self.rows && cols.end <= self.cols, "a block must lie within its matrix");
+        let data = self.data.get(rows.start * self.cols + cols.start..).unwrap_or_default();
+        View { data, shape: [rows.len(), cols.len()], strides: [self.cols, 1] }
     }
 
     /// `self · otherᵀ`: the dot product of each row with each of `other`'s.
@@ -118,49 +130,55 @@ impl Matrix {
     }
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    /// Values that lie row after row.
+    pub(crate) fn of_rows(data: &'a [f32], shape: [usize; 2]) -> Self {
+        Self { data, shape, strides: [shape[1], 1] }
+    }
+
     /// Rows for columns, with no copy.
-    pub fn transposed(self) -> Self {
-        Self(self.0.transposed())
+    pub fn transposed(mut self) -> Self {
+        self.shape.reverse();
+        self.strides.reverse();
+        self
     }
 
     /// `self · other`.
     pub fn times(self, other: View<'_>) -> Matrix {
+        let mut out = Matrix::zeros(self.shape[0], other.shape[1]);
         // A single row would get the matrix-vector kernel, which adds in another order, so its result would differ from
         // that in a batch.
-        if self.0.rows() == 1 && other.0.rows() * other.0.cols() > 0 {
-            return self.times_packed(&other.pack(), None);
+        if self.shape[0] == 1 && !other.shape.contains(&0) {
+            self.add_times_packed(&other.pack(), &mut out.data);
+        } else {
+            self.multiply(GemmInputB::Unpacked(other.tensor()), 0.0, &mut out.data);
         }
-        let mut out = Matrix::zeros(self.0.rows(), other.0.cols());
-        self.multiply(GemmInputB::Unpacked(other.0), &mut out.data, GemmOptions::default());
         out
     }
 
     /// `out += self · other`.
     pub fn add_times(self, other: View<'_>, out: &mut [f32]) {
-        self.multiply(GemmInputB::Unpacked(other.0), out, GemmOptions { beta: 1.0, ..Default::default() });
-    }
-
-    /// `self · weights`, with `bias` added to each row.
-    pub fn times_packed(self, weights: &Packed, bias: Option<&[f32]>) -> Matrix {
-        let mut out = Matrix::zeros(self.0.rows(), weights.0.cols());
-        let options = GemmOptions { bias: bias.map(BiasVector::Row), ..Default::default() };
-        self.multiply(GemmInputB::Packed(&weights.0), &mut out.data, options);
-        out
+        self.multiply(GemmInputB::Unpacked(other.tensor()), 1.0, out);
     }
 
     /// `out += self · weights`.
-    pub fn add_times_packed(self, weights: &Packed, out: &mut [f32]) {
-        self.multiply(GemmInputB::Packed(&weights.0), out, GemmOptions { beta: 1.0, ..Default::default() });
+    pub(crate) fn add_times_packed(self, weights: &Packed, out: &mut [f32]) {
+        self.multiply(GemmInputB::Packed(&weights.0), 1.0, out);
     }
 
     /// Lays the view out to be a right-hand side.
-    pub fn pack(self) -> Packed {
-        Packed(GEMM.with(|gemm| gemm.prepack_b(self.0)))
+    pub(crate) fn pack(self) -> Packed {
+        Packed(GEMM.with(|gemm| gemm.prepack_b(self.tensor())))
     }
 
-    fn multiply(self, right: GemmInputB<'_, f32>, out: &mut [f32], options: GemmOptions<'_, f32, f32, f32>) {
-        GEMM.with(|gemm| gemm.gemm(out, GemmInputA::Unpacked(self.0), right, options))
+    fn tensor(self) -> NdTensorView<'a, f32, 2> {
+        NdTensorView::from_slice_with_strides(self.shape, self.data, self.strides).expect("a view lies within its data")
+    }
+
+    /// `out = beta * out + self · right`.
+    fn multiply(self, right: GemmInputB<'_, f32>, beta: f32, out: &mut [f32]) {
+        let options = GemmOptions { beta, ..GemmOptions::default() };
+        GEMM.with(|gemm| gemm.gemm(out, GemmInputA::Unpacked(self.tensor()), right, options))
             .expect("the shapes of a product must agree");
     }
 }
@@ -192,10 +210,7 @@ mod tests {
         let a = Matrix::from_vec(2, 3, vec![1., 2., 3., 4., 5., 6.]);
         let b = Matrix::from_vec(2, 3, vec![1., 0., 1., 0., 2., 0.]);
         assert_eq!(a.times_transposed(&b).data(), [1. + 3., 2. * 2., 4. + 6., 5. * 2.]);
-        assert_eq!(
-            a.view().times_packed(&b.view().transposed().pack(), Some(&[10., 20.])).data(),
-            [14., 24., 20., 30.]
-        );
+        assert_eq!(crate::Dense::new(&b, vec![10., 20.], crate::Precision::F32).apply(&a).data(), [14., 24., 20., 30.]);
         assert_eq!(a.block(0..1, 0..3).times(b.block(0..0, 0..3).transposed()).cols(), 0);
         assert_eq!(a.block(1..2, 1..3).times(b.block(0..2, 0..2)).data(), [5., 12.]);
     }

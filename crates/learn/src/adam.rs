@@ -26,14 +26,14 @@ impl Adam {
         Self { weight_decay, steps: 0, means: params.zeros(), squares: params.zeros() }
     }
 
-    /// Moves `params` against `gradients`, and sets those back to zero.
-    pub fn step(&mut self, params: &mut Params, gradients: &mut Gradients, rate: f32) {
+    /// Moves `params` against `gradients`, and sets those back to zero. `rate` is asked for each matrix by its index.
+    pub fn step(&mut self, params: &mut Params, gradients: &mut Gradients, rate: impl Fn(usize) -> f32 + Sync) {
         self.steps += 1;
         let clip = (MAX_NORM / gradients.norm()).min(1.0);
-        let step = rate * (1.0 - SQUARE_DECAY.powi(self.steps)).sqrt() / (1.0 - MEAN_DECAY.powi(self.steps));
-        let keep = 1.0 - rate * self.weight_decay;
+        let correction = (1.0 - SQUARE_DECAY.powi(self.steps)).sqrt() / (1.0 - MEAN_DECAY.powi(self.steps));
         let matrices = (params.values_mut(), &mut gradients.0, &mut self.means, &mut self.squares);
-        matrices.into_par_iter().for_each(|(values, gradients, means, squares)| {
+        matrices.into_par_iter().enumerate().with_max_len(1).for_each(|(index, (values, gradients, means, squares))| {
+            let (step, keep) = (rate(index) * correction, 1.0 - rate(index) * self.weight_decay);
             let moments = means.data_mut().iter_mut().zip(squares.data_mut());
             for ((value, gradient), (mean, square)) in
                 values.data_mut().iter_mut().zip(gradients.data_mut()).zip(moments)

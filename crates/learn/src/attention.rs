@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::{Matrix, Tape, Var, View, dot, softmax};
+use birole_kernels::SmallProduct;
+
+use crate::{Matrix, Tape, Var, View};
 
 /// One head on one sequence.
 struct Head {
@@ -28,14 +30,12 @@ impl Head {
         (self.cols.len() as f32).sqrt().recip()
     }
 
-    fn weights(&self, queries: View<'_>, keys: View<'_>) -> Matrix {
-        let (mut weights, scale) = (queries.times(keys.transposed()), self.scale());
-        weights.data_mut().iter_mut().for_each(|score| *score *= scale);
-        weights.data_mut().chunks_exact_mut(self.rows.len()).for_each(softmax);
-        weights
+    /// Sets `weights` to a row for each key and a column for each query.
+    fn weigh(&self, queries: View<'_>, keys: View<'_>, weights: &mut SmallProduct) {
+        weights.set(self.scale(), keys, queries.transposed()).softmax_columns();
     }
 
-    fn store(&self, block: &Matrix, all: &mut Matrix, shift: usize) {
+    fn store(&self, block: &SmallProduct, all: &mut Matrix, shift: usize) {
         for (from, to) in self.rows.clone().enumerate() {
             all.row_mut(to)[shift..][self.cols.clone()].copy_from_slice(block.row(from));
         }
@@ -45,9 +45,11 @@ impl Head {
 /// Each row of `inputs` holds a position's queries, then its keys, then its values.
 pub fn attend(inputs: &Matrix, sequences: &[Range<usize>], heads: usize) -> Matrix {
     let mut output = Matrix::zeros(inputs.rows(), inputs.cols() / 3);
+    let [mut weights, mut block]: [SmallProduct; 2] = Default::default();
     for head in Head::all(sequences, heads, output.cols()) {
         let [queries, keys, values] = head.inputs(inputs);
-        head.store(&head.weights(queries, keys).view().times(values), &mut output, 0);
+        head.weigh(queries, keys, &mut weights);
+        head.store(block.set(1.0, weights.view().transposed(), values), &mut output, 0);
     }
     output
 }
@@ -58,24 +60,30 @@ impl Tape<'_> {
         self.push(attend(self.value(inputs), &sequences, heads), move |backward, gradient| {
             let (all, width) = (backward.value(inputs), gradient.cols());
             let mut sum = Matrix::zeros(all.rows(), all.cols());
+            let [mut weights, mut scores, mut block]: [SmallProduct; 3] = Default::default();
             for head in Head::all(&sequences, heads, width) {
                 let [queries, keys, values] = head.inputs(all);
-                let (weights, mixed) =
-                    (head.weights(queries, keys), gradient.block(head.rows.clone(), head.cols.clone()));
-                let (mut scores, scale) = (mixed.times(values.transposed()), head.scale());
-                for row in 0..scores.rows() {
-                    let (scores, weights) = (scores.row_mut(row), weights.row(row));
-                    let mean = dot(scores, weights);
-                    scores
-                        .iter_mut()
-                        .zip(weights)
-                        .for_each(|(score, weight)| *score = (*score - mean) * weight * scale);
-                }
-                head.store(&scores.view().times(keys), &mut sum, 0);
-                head.store(&scores.view().transposed().times(queries), &mut sum, width);
-                head.store(&weights.view().transposed().times(mixed), &mut sum, 2 * width);
+                let mixed = gradient.block(head.rows.clone(), head.cols.clone());
+                head.weigh(queries, keys, &mut weights);
+                through_softmax(scores.set(head.scale(), values, mixed.transposed()), &weights, head.rows.len());
+                head.store(block.set(1.0, scores.view().transposed(), keys), &mut sum, 0);
+                head.store(block.set(1.0, scores.view(), queries), &mut sum, width);
+                head.store(block.set(1.0, weights.view(), mixed), &mut sum, 2 * width);
             }
             backward.add(inputs, sum);
         })
+    }
+}
+
+/// Turns the gradient of a square of `weights` into that of the scores whose columns they are the softmax of.
+fn through_softmax(gradient: &mut SmallProduct, weights: &SmallProduct, length: usize) {
+    let mut means = vec![0.0; length];
+    for key in 0..length {
+        let terms = gradient.row(key).iter().zip(weights.row(key));
+        means.iter_mut().zip(terms).for_each(|(mean, (gradient, weight))| *mean += gradient * weight);
+    }
+    for key in 0..length {
+        let terms = weights.row(key).iter().zip(&means);
+        gradient.row_mut(key).iter_mut().zip(terms).for_each(|(it, (weight, mean))| *it = (*it - mean) * weight);
     }
 }

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use rten_simd::SimdOp;
-use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquareSub};
 use serde::{Deserialize, Serialize};
 
-use crate::{Dense, Matrix, Params, Precision, Random, Tape, Var, dot, params::ParamId};
+use crate::{Dense, Matrix, Params, Precision, Random, Tape, Var, params::ParamId};
 
 /// A [`Dense`] layer that gradients can pass through.
 pub struct Reversible {
@@ -58,69 +56,20 @@ impl LowRank {
     /// Applies `layer`, with the change, to each row of `x`.
     pub fn apply(self, tape: &mut Tape<'_>, layer: &Arc<Reversible>, x: Var) -> Var {
         let (params, input_learns, layer) = (tape.params, tape.learns(x), layer.clone());
-        let thin = tape.value(x).view().times_packed(params.packed(self.down), None);
+        let thin = params.packed(self.down).apply(tape.value(x));
         let mut value = layer.forward.apply(tape.value(x));
-        thin.view().add_times_packed(params.packed(self.up), value.data_mut());
+        params.packed(self.up).add_to(value.data_mut(), thin.data());
         tape.push(value, move |backward, gradient| {
-            let thin_gradient = gradient.view().times_packed(params.packed_transposed(self.up), None);
+            let thin_gradient = params.packed_transposed(self.up).apply(&gradient);
             thin.view().transposed().add_times(gradient.view(), backward.params.get_mut(self.up).data_mut());
             // Computed transposed, since packing a large transposed left operand is slow.
             let sideways = thin_gradient.view().transposed().times(backward.value(x).view());
             backward.params.get_mut(self.down).add(&sideways.transposed());
             if input_learns {
                 let sum = backward.gradient(x);
-                layer.backward.add_to(sum, &gradient);
-                thin_gradient.view().add_times_packed(params.packed_transposed(self.down), sum.data_mut());
+                layer.backward.add_to(sum.data_mut(), gradient.data());
+                params.packed_transposed(self.down).add_to(sum.data_mut(), thin_gradient.data());
             }
-        })
-    }
-}
-
-/// Layer normalisation.
-pub struct Norm {
-    /// What each dimension is multiplied by, once the row has mean 0 and variance 1.
-    pub scale: Vec<f32>,
-    /// What is then added to it.
-    pub bias: Vec<f32>,
-    /// What is added to the variance.
-    pub epsilon: f32,
-}
-
-impl Norm {
-    /// Applies the layer to each row of `x`.
-    pub fn apply(&self, mut x: Matrix) -> Matrix {
-        for row in x.data_mut().chunks_exact_mut(self.scale.len()) {
-            let (pre_scale_bias, scale) = self.moments(row);
-            let (element_scale, element_bias) = (Some(&self.scale[..]), Some(&self.bias[..]));
-            let options = NormalizeOptions { pre_scale_bias, scale, element_scale, bias: 0.0, element_bias };
-            Normalize::new_mut(row, options).dispatch();
-        }
-        x
-    }
-
-    /// The mean, and one over the standard deviation.
-    fn moments(&self, row: &[f32]) -> (f32, f32) {
-        let mean = Sum::new(row).dispatch() / row.len() as f32;
-        let variance = SumSquareSub::new(row, mean).dispatch() / row.len() as f32;
-        (mean, (variance + self.epsilon).sqrt().recip())
-    }
-}
-
-impl Tape<'_> {
-    /// Applies `norm` to each row of `x`.
-    pub fn normalise(&mut self, x: Var, norm: &Arc<Norm>) -> Var {
-        let norm = norm.clone();
-        self.push(norm.apply(self.value(x).clone()), move |backward, mut gradient| {
-            let (input, width) = (backward.value(x), norm.scale.len() as f32);
-            for row in 0..input.rows() {
-                let (values, gradient) = (input.row(row), gradient.row_mut(row));
-                let (mean, factor) = norm.moments(values);
-                gradient.iter_mut().zip(&norm.scale).for_each(|(gradient, scale)| *gradient *= scale * factor);
-                let shift = Sum::new(gradient).dispatch() / width;
-                let slope = (dot(gradient, values) / width - shift * mean) * factor * factor;
-                gradient.iter_mut().zip(values).for_each(|(it, value)| *it -= shift + slope * (value - mean));
-            }
-            backward.add(x, gradient);
         })
     }
 }

@@ -100,6 +100,19 @@ fn a_transformer_layer_with_adapters() {
 }
 
 #[test]
+fn a_learnt_norm_under_a_teacher() {
+    let mut params = Params::default();
+    let words = Embedding::new(&mut params, 3, 3, 1.0, &mut random());
+    let norm = LearntNorm::new(&mut params, Norm { scale: vec![1.0, 0.5, -0.7], bias: vec![0.1; 3], epsilon: 0.1 });
+    check(&params, |tape| {
+        let x = words.lookup(tape, 0..3);
+        let normal = norm.apply(tape, x);
+        tape.imitate(normal, 0.5, |row| (row > 0).then(|| vec![0.7, 0.0, 0.3]));
+        tape.regress(normal, 0.3, |row| (row < 2).then(|| vec![0.5, -1.0, 0.0]));
+    });
+}
+
+#[test]
 fn pooling_and_rescaling_rows() {
     let mut params = Params::default();
     let values = Embedding::new(&mut params, 8, 3, 1.0, &mut random());
@@ -155,7 +168,7 @@ fn adam_fits_a_small_problem() {
         let rows = scores.lookup(&mut tape, 0..3);
         tape.classify(rows, 1.0, |row, class| row == class);
         loss = tape.backward(&mut gradients);
-        adam.step(&mut params, &mut gradients, 0.1);
+        adam.step(&mut params, &mut gradients, |_| 0.1);
     }
     assert!(loss < 0.01, "{loss}");
 }

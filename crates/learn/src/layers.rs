@@ -1,5 +1,6 @@
 //! The two layers that map rows one by one: from a vector, and from ids.
 
+use birole_kernels::add_outer_products;
 use serde::{Deserialize, Serialize};
 
 use crate::{Matrix, Params, Random, Tape, Var, add_scaled, params::ParamId};
@@ -18,6 +19,16 @@ impl Linear {
         Self { weights, bias: params.add(1, outputs, 0.0, random) }
     }
 
+    /// Adds a trained layer to `params`. `weights` has a row for each output.
+    pub fn from_weights(params: &mut Params, weights: &Matrix, bias: Vec<f32>) -> Self {
+        Self { weights: params.push(weights.transposed()), bias: params.push(Matrix::from_vec(1, bias.len(), bias)) }
+    }
+
+    /// The inverse of [`Linear::from_weights`].
+    pub fn to_weights(self, params: &Params) -> (Matrix, Vec<f32>) {
+        (params.get(self.weights).transposed(), params.get(self.bias).data().to_vec())
+    }
+
     /// Gives the layer one output for each of `sources`: a copy of that earlier output, or else one with no weights
     /// and a bias of `new_bias`.
     pub fn rearrange_outputs(self, params: &mut Params, sources: &[Option<usize>], new_bias: f32) {
@@ -32,14 +43,14 @@ impl Linear {
     /// Applies the layer to each row of `x`.
     pub fn apply(self, tape: &mut Tape<'_>, x: Var) -> Var {
         let (params, input_learns) = (tape.params, tape.learns(x));
-        let value = tape.value(x).view().times_packed(params.packed(self.weights), Some(params.get(self.bias).data()));
+        let value = params.packed(self.weights).apply_with_bias(tape.value(x), params.get(self.bias).data());
         tape.push(value, move |backward, gradient| {
-            let input = backward.value(x).view().transposed();
-            input.add_times(gradient.view(), backward.params.get_mut(self.weights).data_mut());
+            let input = backward.value(x).view();
+            add_outer_products(backward.params.get_mut(self.weights), input, gradient.view(), params.precision());
             let bias = backward.params.get_mut(self.bias).data_mut();
             (0..gradient.rows()).for_each(|row| add_scaled(bias, 1.0, gradient.row(row)));
             if input_learns {
-                backward.add(x, gradient.view().times_packed(params.packed_transposed(self.weights), None));
+                params.packed_transposed(self.weights).add_to(backward.gradient(x).data_mut(), gradient.data());
             }
         })
     }

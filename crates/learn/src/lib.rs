@@ -5,11 +5,13 @@
 
 mod adam;
 mod attention;
+mod compact;
 mod frozen;
 mod layers;
 mod logistic;
 mod loss;
 mod lstm;
+mod norm;
 mod params;
 pub mod powell;
 mod rows;
@@ -22,12 +24,14 @@ mod trainer;
 
 pub use adam::Adam;
 pub use attention::attend;
-pub use birole_kernels::{Dense, Matrix, Packed, Precision, View, add_scaled, dot};
-pub use frozen::{LowRank, Norm, Reversible};
+pub use birole_kernels::{Dense, Matrix, Precision, View, add_scaled, dot};
+pub use compact::Compact;
+pub use frozen::{LowRank, Reversible};
 pub use layers::{Embedding, Linear};
 pub use logistic::Logistic;
 pub use loss::softmax;
 pub use lstm::BiLstm;
+pub use norm::{LearntNorm, Norm};
 pub use params::{Gradients, Params};
 pub use schedule::BatchSchedule;
 pub use segments::{Segment, SegmentTarget, Segmentation};

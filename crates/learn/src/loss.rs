@@ -1,9 +1,9 @@
-//! Softmax, and the loss of choosing among classes.
+//! Softmax, and the losses of choosing among classes and of imitating a teacher.
 
 use rten_simd::SimdOp;
 use rten_vecmath::Softmax;
 
-use crate::{Matrix, Tape, Var, add_scaled};
+use crate::{Matrix, Tape, Var, add_scaled, dot};
 
 /// Turns scores into probabilities, in place.
 pub fn softmax(scores: &mut [f32]) {
@@ -33,5 +33,41 @@ impl Tape<'_> {
             add_scaled(gradient.row_mut(row), weight, &all);
         }
         self.add_loss(weight * loss, scores, gradient);
+    }
+
+    /// The same against a teacher's probabilities, for the rows that `target` gives any for.
+    pub fn imitate(&mut self, scores: Var, weight: f32, target: impl Fn(usize) -> Option<Vec<f32>>) {
+        self.row_losses(scores, weight, target, |row, target| {
+            softmax(row);
+            let loss = row.iter().zip(target).map(|(own, theirs)| -theirs * own.max(f32::MIN_POSITIVE).ln()).sum();
+            add_scaled(row, -1.0, target);
+            loss
+        });
+    }
+
+    /// Adds `weight` times half the squared distance of each row from its `target`, if it has one.
+    pub fn regress(&mut self, x: Var, weight: f32, target: impl Fn(usize) -> Option<Vec<f32>>) {
+        self.row_losses(x, weight, target, |row, target| {
+            add_scaled(row, -1.0, target);
+            dot(row, row) / 2.0
+        });
+    }
+
+    /// `loss` gives a row's loss against its target, and replaces the row by the gradient.
+    fn row_losses(
+        &mut self,
+        x: Var,
+        weight: f32,
+        target: impl Fn(usize) -> Option<Vec<f32>>,
+        loss: fn(&mut [f32], &[f32]) -> f32,
+    ) {
+        let (mut gradient, mut sum) = (self.value(x).clone(), 0.0);
+        for row in 0..gradient.rows() {
+            let (values, target) = (gradient.row_mut(row), target(row));
+            let factor = if target.is_some() { weight } else { 0.0 };
+            sum += target.map_or(0.0, |target| loss(values, &target));
+            values.iter_mut().for_each(|value| *value *= factor);
+        }
+        self.add_loss(weight * sum, x, gradient);
     }
 }

@@ -2,11 +2,12 @@
 
 use std::{cmp::Reverse, ops::Range};
 
+use birole_kernels::add_outer_products;
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::{Sigmoid, Tanh};
 use serde::{Deserialize, Serialize};
 
-use crate::{Matrix, Packed, Params, Random, Tape, Var, params::ParamId};
+use crate::{Dense, Matrix, Params, Precision, Random, Tape, Var, params::ParamId};
 
 /// The recurrent half of a BiLSTM. The caller makes the gates' inputs, so that it can share them between sequences.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -48,7 +49,7 @@ impl BiLstm {
             let mut gate_gradients = Matrix::zeros(gradient.rows(), 8 * hidden);
             for (mut pass, weights) in passes.into_iter().zip(self.recurrent) {
                 pass.backward(pass.gather(&gradient), params.packed_transposed(weights));
-                pass.add_weight_gradient(backward.params.get_mut(weights));
+                pass.add_weight_gradient(backward.params.get_mut(weights), params.precision());
                 pass.scatter(&pass.gates, &mut gate_gradients);
             }
             backward.add(gates, gate_gradients);
@@ -114,13 +115,13 @@ impl Pass {
         Some(start..start + self.steps[time].len())
     }
 
-    fn forward(&mut self, weights: &Packed) {
+    fn forward(&mut self, weights: &Dense) {
         let hidden = self.states.cols();
         for time in 0..self.steps.len() {
             let rows = self.steps[time].clone();
             if let Some(before) = self.before(time) {
                 let gates = self.gates.row_block_mut(rows.clone());
-                self.states.block(before.clone(), 0..hidden).add_times_packed(weights, gates);
+                weights.add_to(gates, self.states.row_block(before.clone()));
                 self.cells.data_mut().copy_within(before.start * hidden..before.end * hidden, rows.start * hidden);
             }
             for row in rows {
@@ -140,7 +141,7 @@ impl Pass {
     }
 
     /// Replaces the gates' values by the gradients of their inputs.
-    fn backward(&mut self, mut state_gradients: Matrix, transposed_weights: &Packed) {
+    fn backward(&mut self, mut state_gradients: Matrix, transposed_weights: &Dense) {
         let hidden = self.states.cols();
         let mut cell_gradients = Matrix::zeros(self.steps.first().map_or(0, Range::len), hidden);
         let first_cell = vec![0.0; hidden];
@@ -167,14 +168,14 @@ impl Pass {
             }
             if let Some(before) = before {
                 let sums = state_gradients.row_block_mut(before);
-                self.gates.block(rows, 0..4 * hidden).add_times_packed(transposed_weights, sums);
+                transposed_weights.add_to(sums, self.gates.row_block(rows));
             }
         }
     }
 
-    fn add_weight_gradient(&self, sum: &mut Matrix) {
+    fn add_weight_gradient(&self, sum: &mut Matrix, precision: Precision) {
         let earlier: Vec<usize> = (1..self.steps.len()).filter_map(|time| self.before(time)).flatten().collect();
         let later = self.gates.block(self.order.len() - earlier.len()..self.order.len(), 0..self.gates.cols());
-        self.states.gather(&earlier).view().transposed().add_times(later, sum.data_mut());
+        add_outer_products(sum, self.states.gather(&earlier).view(), later, precision);
     }
 }

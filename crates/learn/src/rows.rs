@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use rten_simd::SimdUnaryOp;
+use rten_simd::{
+    Isa, SimdUnaryOp,
+    ops::{BitOps, FloatOps, NumOps},
+};
 use rten_vecmath::{Exp, Gelu};
 
 use crate::{Matrix, Tape, Var, add_scaled, dot};
@@ -64,25 +67,38 @@ impl Tape<'_> {
 
     /// `x` times the normal distribution's probability below `x`.
     pub fn gelu(&mut self, x: Var) -> Var {
-        /// One over the root of 2π.
-        const PEAK: f32 = 0.398_942_3;
         let mut value = self.value(x).clone();
         Gelu {}.map_mut(value.data_mut());
-        let output = self.next();
         self.push(value, move |backward, mut gradient| {
-            let (inputs, outputs) = (backward.value(x), backward.value(output));
-            let mut bell = vec![0.0; inputs.cols()];
+            let (inputs, mut slopes) = (backward.value(x), vec![0.0; gradient.cols()]);
             for row in 0..inputs.rows() {
-                // The floor keeps the exponential clear of subnormal numbers.
-                bell.iter_mut().zip(inputs.row(row)).for_each(|(bell, x)| *bell = (-0.5 * x * x).max(-30.0));
-                Exp {}.map_mut(&mut bell);
-                let terms = inputs.row(row).iter().zip(outputs.row(row)).zip(&bell);
-                for (gradient, ((x, y), bell)) in gradient.row_mut(row).iter_mut().zip(terms) {
-                    *gradient *= (y + 0.5e-20) / (x + 1e-20) + x * PEAK * bell;
-                }
+                slopes.copy_from_slice(inputs.row(row));
+                GeluSlope.map_mut(&mut slopes);
+                gradient.row_mut(row).iter_mut().zip(&slopes).for_each(|(gradient, slope)| *gradient *= slope);
             }
             backward.add(x, gradient);
         })
+    }
+}
+
+/// The derivative of GELU: the normal distribution's probability below `x`, plus `x` times its density there.
+struct GeluSlope;
+
+impl SimdUnaryOp<f32> for GeluSlope {
+    #[inline(always)]
+    fn eval<I: Isa>(&self, isa: I, x: I::F32) -> I::F32 {
+        /// One over the root of 2π.
+        const PEAK: f32 = 0.398_942_3;
+        /// The upper tail is the density times a polynomial (Abramowitz and Stegun 1964, formula 26.2.16).
+        const STRETCH: f32 = 0.332_67;
+        const TERMS: [f32; 3] = [0.436_183_6, -0.120_167_6, 0.937_298];
+        let ops = isa.f32();
+        // The floor keeps the exponential clear of subnormal numbers.
+        let exponent = ops.max(ops.mul(ops.mul(x, x), ops.splat(-0.5)), ops.splat(-30.0));
+        let density = ops.mul(Exp::apply(isa, exponent), ops.splat(PEAK));
+        let t = ops.reciprocal(ops.mul_add(ops.abs(x), ops.splat(STRETCH), ops.one()));
+        let tail = ops.mul(density, ops.poly_eval(t, &[ops.splat(TERMS[0]), ops.splat(TERMS[1]), ops.splat(TERMS[2])]));
+        ops.mul_add(x, density, ops.select(tail, ops.sub(ops.one(), tail), ops.lt(x, ops.zero())))
     }
 }
 

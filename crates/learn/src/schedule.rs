@@ -6,7 +6,6 @@ use rayon::prelude::*;
 
 use crate::{Learner, Random};
 
-const BATCH_WORDS: usize = 600;
 /// Sentences are sorted by length within runs of this many, since an LSTM is fastest on sequences of one length.
 const SORTED_RUN: usize = 512;
 /// The share of the steps over which the rate climbs; it then falls to 0 in a straight line.
@@ -34,7 +33,7 @@ impl<'a, L: Learner> BatchSchedule<'a, L> {
             for index in epoch {
                 batch.push(index);
                 words += length(&index);
-                if words >= BATCH_WORDS {
+                if words >= learner.batch_words() {
                     batches.push(std::mem::take(&mut batch));
                     words = 0;
                 }

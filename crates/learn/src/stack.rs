@@ -20,6 +20,11 @@ impl Stack {
         Self(layers.collect())
     }
 
+    /// How many layers it has.
+    pub fn depth(&self) -> usize {
+        self.0.len()
+    }
+
     /// Runs over sequences of the given lengths, with dropout at that rate before and after each layer.
     pub fn apply(&self, tape: &mut Tape<'_>, input: Var, lengths: &[usize], dropout: f32) -> Var {
         let mut states = tape.dropout(input, dropout);

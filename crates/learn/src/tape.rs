@@ -70,11 +70,6 @@ impl<'p> Tape<'p> {
         Var(self.values.len() - 1)
     }
 
-    /// What the next step will give.
-    pub(crate) fn next(&self) -> Var {
-        Var(self.values.len())
-    }
-
     pub(crate) fn push(&mut self, value: Matrix, step: impl FnOnce(&mut Backward<'_>, Matrix) + 'p) -> Var {
         let var = self.input(value);
         if self.random.is_some() {
@@ -152,7 +147,7 @@ impl<'p> Tape<'p> {
 
     /// In training, zeroes each value with probability `rate` and scales up the rest.
     pub fn dropout(&mut self, x: Var, rate: f32) -> Var {
-        let Some(random) = &mut self.random else { return x };
+        let Some(random) = self.random.as_mut().filter(|_| rate > 0.0) else { return x };
         let mut draws = vec![0; self.values[x.0].data().len()];
         random.fill_bytes(&mut draws);
         let dropped = (rate * 256.0) as u8;

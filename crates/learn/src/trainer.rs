@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Adam, BatchSchedule, Gradients, Matrix, Params, Random, Tape};
+use crate::{Adam, BatchSchedule, Gradients, Matrix, Params, Precision, Random, Tape};
 
 const WEIGHT_DECAY: f32 = 0.01;
 /// The most threads that a batch is split among. Smaller parts would be too small to multiply efficiently.
@@ -27,6 +27,16 @@ pub trait Learner: Clone + Sync {
     fn words(instance: &Self::Instance<'_>) -> usize;
     /// Runs on `instances` and puts all its losses on the tape.
     fn add_losses(&self, tape: &mut Tape<'_>, instances: &[&Self::Instance<'_>]);
+
+    /// About how many words a batch holds.
+    fn batch_words(&self) -> usize {
+        600
+    }
+
+    /// How fast each of its matrices learns, as a share of the schedule's rate.
+    fn rate_shares(&self) -> Vec<f32> {
+        vec![1.0; self.params().values().len()]
+    }
 }
 
 /// A network in training. It serialises as a checkpoint, at full precision.
@@ -44,19 +54,22 @@ pub struct Trainer<L: Learner> {
 struct Checkpoint<L> {
     learner: L,
     exact_params: Vec<Matrix>,
+    is_in_8_bits: bool,
     adam: Adam,
     done: usize,
 }
 
 impl<L: Learner> From<Trainer<L>> for Checkpoint<L> {
     fn from(Trainer { learner, adam, done, .. }: Trainer<L>) -> Self {
-        Self { exact_params: learner.params().values().cloned().collect(), learner, adam, done }
+        let is_in_8_bits = learner.params().precision() == Precision::Int8;
+        Self { exact_params: learner.params().values().cloned().collect(), is_in_8_bits, learner, adam, done }
     }
 }
 
 impl<L: Learner> From<Checkpoint<L>> for Trainer<L> {
-    fn from(Checkpoint { mut learner, exact_params, adam, done }: Checkpoint<L>) -> Self {
-        *learner.params_mut() = exact_params.into_iter().collect();
+    fn from(Checkpoint { mut learner, exact_params, is_in_8_bits, adam, done }: Checkpoint<L>) -> Self {
+        learner.params_mut().set_values(exact_params);
+        learner.params_mut().set_precision(if is_in_8_bits { Precision::Int8 } else { Precision::F32 });
         Self { learner, adam, done, gradients: Vec::new() }
     }
 }
@@ -76,6 +89,7 @@ impl<L: Learner> Trainer<L> {
     pub fn step(&mut self, schedule: &BatchSchedule<'_, L>) -> Option<f32> {
         let batch = schedule.batch(self.done)?;
         let (learner, shares) = (&self.learner, rayon::current_num_threads().min(MAX_SHARES));
+        learner.params().repack();
         self.gradients.resize_with(shares, || Gradients::new(learner.params()));
         let losses = self.gradients.par_iter_mut().take(batch.len()).enumerate().map(|(share, gradients)| {
             let mut tape =
@@ -86,7 +100,8 @@ impl<L: Learner> Trainer<L> {
         let loss: f32 = losses.sum();
         let (sum, others) = self.gradients.split_first_mut()?;
         sum.absorb(others);
-        self.adam.step(self.learner.params_mut(), sum, schedule.rate(self.done));
+        let (rate, shares) = (schedule.rate(self.done), self.learner.rate_shares());
+        self.adam.step(self.learner.params_mut(), sum, |matrix| rate * shares[matrix]);
         self.done += 1;
         Some(loss / batch.iter().map(|instance| L::words(instance)).sum::<usize>() as f32)
     }

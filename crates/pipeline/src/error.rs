@@ -17,7 +17,8 @@ pub struct InvalidOption {
 }
 
 impl InvalidOption {
-    pub(crate) fn new(option: &'static str, problem: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn new(option: &'static str, problem: impl Into<String>) -> Self {
         Self { option, problem: problem.into() }
     }
 

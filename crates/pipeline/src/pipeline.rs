@@ -14,14 +14,14 @@ use birole_tokens::Dictionary;
 use rayon::prelude::*;
 
 use crate::{
-    Aligner, Analysis, Error, Options, PairAnalysis,
+    Aligner, Analysis, Error, InvalidOption, Options, PairAnalysis,
     model::Model,
     stages::{
         decode::Decoder,
         dump,
         encode::{Encoded, encode, sentences},
         link::{Linker, pair},
-        prepare::{Keep, prepare, tokenize},
+        prepare::{Keep, check_language, prepare, tokenize},
         propose::{Input, propose},
         trees,
     },
@@ -64,8 +64,14 @@ struct Shared<'a> {
 }
 
 impl Pipeline {
-    /// The model must have its parser and tree views if the options [need them](Options::needs_syntax).
-    pub fn new(model: Model, options: Options) -> Result<Self, Error> {
+    /// The model must have been opened with any parser and tree views that it has if the options [need them](Options::needs_syntax).
+    pub fn new(mut model: Model, options: Options) -> Result<Self, Error> {
+        let needs_syntax = if options.mix.reads_trees() { Some("views") } else { options.keep_trees.then_some("keep_trees") };
+        model.check_able(options.encoder.as_deref(), needs_syntax)?;
+        for lang in &options.langs {
+            check_language(&model, lang).map_err(|problem| InvalidOption::new("langs", problem))?;
+        }
+        model.set_precision(options.precision);
         options.dump_lp.as_deref().map(dump::prepare).transpose()?;
         let (dictionary, threads) = (options.dictionary.iter().collect(), rayon::current_num_threads());
         Ok(Self { model, options, dictionary, encoder: OnceLock::new(), loading: Mutex::new(()), threads })

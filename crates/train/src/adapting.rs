@@ -1,9 +1,9 @@
-//! Tunes the encoder's adapters together with the `span` view, on roles and on word links.
+//! Tunes the encoder, whole or through its adapters, together with the `span` view, on roles and on word links.
 //!
 //! The links keep the two languages' vectors together, which the roles alone would pull apart.
 
 use birole_align::WordAligner;
-use birole_encoder::{Adapters, Encoder, Pieces, Tunable};
+use birole_encoder::{Adapters, Bundle, Encoder, Pieces, Tunable};
 use birole_learn::{Learner, Params, Tape, end_to_end};
 use birole_record::WordLink;
 use birole_views::{Example, SpanLabeller};
@@ -14,6 +14,7 @@ use crate::{
     checkpoints::Checkpoints,
     fit::Fit,
     labelled::LabelledSentence,
+    lessons::Hints,
     light_verbs::LightVerbs,
     schedule::{Schedule, Teaches},
 };
@@ -21,11 +22,17 @@ use birole_pipeline::Error;
 
 /// The weight of a subword's link beside that of a frame.
 const LINK_WEIGHT: f32 = 0.1;
+/// An encoder that is tuned whole learns at this share of the rate, or it would lose what it knows.
+const WHOLE_RATE_SHARE: f32 = 0.25;
+/// Each step rounds and updates all its weights, so it takes larger batches.
+const WHOLE_BATCH_WORDS: usize = 1200;
 
 /// The two networks that are tuned together.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Networks {
     pub(crate) adapters: Adapters,
+    /// The encoder once it is tuned, if it is tuned whole.
+    pub(crate) bundle: Option<Bundle>,
     pub(crate) span: SpanLabeller,
 }
 
@@ -35,6 +42,7 @@ pub(crate) struct Adapting<'a> {
     /// Its statistics scale the vectors that the links are learnt on.
     pub(crate) aligner: &'a WordAligner,
     pub(crate) light_verbs: &'a LightVerbs,
+    pub(crate) hints: &'a Hints,
     pub(crate) checkpoints: &'a Checkpoints,
 }
 
@@ -42,9 +50,8 @@ impl Adapting<'_> {
     /// Tunes for one schedule. The `span` view must have had some training, or its first gradients would only disturb
     /// the encoder.
     pub(crate) fn train(&self, fit: Fit<'_>, start: Networks, schedule: &Schedule<'_>) -> Result<Networks, Error> {
-        let Networks { mut adapters, mut span } = start;
-        let own = span.params().values().count();
-        *span.params_mut() = span.params().values().chain(adapters.params.values()).cloned().collect();
+        let Networks { mut adapters, mut span, .. } = start;
+        let own = span.params().values().len();
 
         let sides = Vec::from_iter(
             schedule.records.iter().flat_map(|(record, teaches)| record.sides().map(|side| (side, *teaches))),
@@ -54,9 +61,10 @@ impl Adapting<'_> {
             LabelledSentence::without_vectors(side, marked, self.light_verbs)
         });
         let targets: Vec<LabelledSentence<'_>> = targets.collect();
-        let examples = Vec::from_iter(targets.iter().map(LabelledSentence::example));
+        let examples = targets.iter().map(|it| Example { hint: self.hints.get(it.sentence.words()), ..it.example() });
+        let examples = Vec::from_iter(examples);
         let pieces: Vec<Pieces> = examples.par_iter().map(|it| self.encoder.cut(it.sentence.words())).collect();
-        let tunable = &Tunable::new(self.encoder, &adapters, own, &pieces)?;
+        let tunable = &Tunable::new(self.encoder, &adapters, span.params_mut(), &pieces)?;
 
         let places = end_to_end(schedule.records.iter().map(|(record, _)| record.sides().count()));
         let items = schedule.records.iter().zip(places).map(|((record, teaches), sides)| Item {
@@ -67,17 +75,26 @@ impl Adapting<'_> {
             links: record.word_links.as_deref().unwrap_or_default(),
         });
         let items = Vec::from_iter(items);
-        let Student(mut span) = fit.run(Student(span), &items, schedule.epochs.clone(), self.checkpoints)?;
+        let student = Student { span, whole_from: self.encoder.folder().is_none().then_some(own) };
+        let Student { mut span, .. } = fit.run(student, &items, schedule.epochs.clone(), self.checkpoints)?;
 
-        adapters.params = span.params().values().skip(own).cloned().collect();
-        *span.params_mut() = span.params().values().take(own).cloned().collect();
-        Ok(Networks { adapters, span })
+        let (params, bundle) = (span.params(), tunable.bundle(span.params()));
+        if bundle.is_none() {
+            adapters.params = params.values().skip(own).cloned().collect();
+        }
+        let values = params.values().take(own).cloned().collect();
+        span.params_mut().set_values(values);
+        Ok(Networks { adapters, bundle, span })
     }
 }
 
-/// The `span` view, with the adapters' weights after its own.
 #[derive(Clone, Serialize, Deserialize)]
-struct Student(SpanLabeller);
+struct Student {
+    /// With the encoder's weights after its own.
+    span: SpanLabeller,
+    /// Where those start, if they are the whole encoder's.
+    whole_from: Option<usize>,
+}
 
 /// One record. A pair's roles and links are learnt from the same pass through the encoder.
 #[derive(Clone, Copy)]
@@ -97,19 +114,29 @@ impl Learner for Student {
     type Instance<'a> = Item<'a, Vec<<SpanLabeller as Learner>::Instance<'a>>>;
 
     fn params(&self) -> &Params {
-        self.0.params()
+        self.span.params()
     }
 
     fn params_mut(&mut self) -> &mut Params {
-        self.0.params_mut()
+        self.span.params_mut()
     }
 
     fn instance<'a>(&self, Item { tunable, aligner, pieces, roles, links }: Self::Example<'a>) -> Self::Instance<'a> {
-        Item { tunable, aligner, pieces, roles: roles.iter().map(|&example| self.0.instance(example)).collect(), links }
+        Item { tunable, aligner, pieces, roles: roles.iter().map(|&example| self.span.instance(example)).collect(), links }
     }
 
     fn words(instance: &Self::Instance<'_>) -> usize {
         instance.pieces.iter().map(|pieces| pieces.words().count()).sum()
+    }
+
+    fn batch_words(&self) -> usize {
+        if self.whole_from.is_some() { WHOLE_BATCH_WORDS } else { self.span.batch_words() }
+    }
+
+    fn rate_shares(&self) -> Vec<f32> {
+        let mut shares = self.span.rate_shares();
+        self.whole_from.into_iter().for_each(|first| shares[first..].fill(WHOLE_RATE_SHARE));
+        shares
     }
 
     fn add_losses(&self, tape: &mut Tape<'_>, items: &[&Self::Instance<'_>]) {
@@ -132,7 +159,7 @@ impl Learner for Student {
         }
         if !instances.is_empty() {
             let vectors = tape.pool(at(&description.label_layers), words);
-            self.0.add_losses_from_vectors(tape, vectors, &instances);
+            self.span.add_losses_from_vectors(tape, vectors, &instances);
         }
     }
 }

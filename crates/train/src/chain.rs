@@ -1,11 +1,9 @@
 //! Trains a whole model, stage by stage. Each stage depends on the output of those before it, so they are always fitted
 //! together.
 
-use std::collections::HashSet;
-
 use birole_encoder::Adapters;
 use birole_learn::Random;
-use birole_record::{Frame, Language, Lexicon, Record};
+use birole_record::{Language, Lexicon, Record};
 use birole_views::{Predicates, SpanLabeller};
 use rand::SeedableRng;
 
@@ -19,11 +17,12 @@ use crate::{
     fit::Fit,
     frozen::Frozen,
     labelled::LabelledSentence,
+    lessons::Hints,
     light_verbs::LightVerbs,
     schedule::{Coverage, Schedule, Teaches},
     split,
     syntax::{Treebank, teaches_parser},
-    teacher, tokenizer, unlabelled,
+    teacher, tokenizer,
     vectors::CachedEncoder,
     word_links,
 };
@@ -47,8 +46,6 @@ const TAUGHT_SHARE: f64 = 0.3;
 const CLAUSE_PASSES: usize = 2;
 /// The stages after the student only adapt a network, so they read at most this many words of each corpus.
 const SAMPLE_WORDS: usize = 30_000;
-/// The same for the clauses that are cut out of each.
-const CLAUSE_WORDS: usize = 2_000;
 
 struct Chain<'a> {
     training: &'a Training,
@@ -71,7 +68,7 @@ struct Chain<'a> {
 pub(crate) fn train(
     training: &Training,
     mut model: Model,
-    Corpora { labelled: mut corpora, lexicon, bitext: bitext_files, raw: raw_files }: Corpora,
+    Corpora { labelled: mut corpora, lexicon, unlabelled }: Corpora,
     held_out: &[Record],
     checkpoints: &Checkpoints,
 ) -> Result<Model, Error> {
@@ -93,13 +90,7 @@ pub(crate) fn train(
     let lexicon = lexicon.unwrap_or_else(|| model.labellers.span.lexicon().clone());
 
     let unseen = held_out.iter().chain(calibration.iter().flat_map(|corpus| &corpus.records));
-    let unseen: HashSet<&str> = unseen.flat_map(Record::sides).map(|side| side.text.as_str()).collect();
-    let read = |files: &[unlabelled::Files], only_pairs| -> Result<Vec<Vec<Record>>, Error> {
-        let each = files.iter().map(|file| unlabelled::read(file, only_pairs, training.intake, &model.tokenizer));
-        let is_free = |record: &Record| record.sides().all(|side| !unseen.contains(side.text.as_str()));
-        each.map(|records| Ok(records?.into_iter().filter(is_free).collect())).collect()
-    };
-    let (mut bitext, mut raw) = (read(&bitext_files, true)?.concat(), read(&raw_files, false)?);
+    let (mut bitext, mut raw) = unlabelled.read(unseen, training.intake, &model.tokenizer)?;
     word_links::share(&mut bitext, &mut corpora);
 
     let all = Vec::from_iter(corpora.iter().chain(&calibration).map(|corpus| &corpus.records));
@@ -211,7 +202,7 @@ impl Chain<'_> {
             None => ("encoder", ENCODER_RATE, self.training.encoder_epochs, Coverage::Whole),
             Some(_) => ("student", STUDENT_RATE, self.student_epochs(), Coverage::Balanced),
         };
-        let start = Networks { adapters: model.adapters.clone(), span: model.labellers.span.clone() };
+        let start = Networks { adapters: model.adapters.clone(), bundle: None, span: model.labellers.span.clone() };
         let inputs = key(&(self.inputs, encoder.fingerprint, fingerprint(&start), taught, epochs));
         let tuned = self.checkpoints.get(&format!("{name}-tuned"), inputs, || {
             let mut schedule = Schedule::new(&self.corpora, epochs, coverage, &model.tokenizer);
@@ -224,7 +215,7 @@ impl Chain<'_> {
             let taught = taught.unwrap_or_default();
             schedule.add(taught, Teaches::Frames(Some(Predicates::Verbs)), taught.len().div_ceil(epochs));
             let (aligner, light_verbs, checkpoints) = (&model.aligner, &self.light_verbs, self.checkpoints);
-            let adapting = Adapting { encoder: &encoder.encoder, aligner, light_verbs, checkpoints };
+            let adapting = Adapting { encoder: &encoder.encoder, aligner, light_verbs, hints: &Hints::new(), checkpoints };
             adapting.train(Fit { name, rate, inputs }, start, &schedule)
         })?;
         (model.adapters, model.labellers.span) = (tuned.adapters, tuned.span);
@@ -275,21 +266,10 @@ impl Chain<'_> {
         })
     }
 
-    /// What is too rare in the corpora to outlast the other training: sentences with a light verb, and clauses.
-    fn rare_constructions(&self) -> Vec<Corpus> {
-        let has_light_verb = |record: &&Record| record.sides().flat_map(|it| &it.frames).any(Frame::is_light_verb);
-        let light =
-            |corpus: &Corpus| corpus.with_records(corpus.records.iter().filter(has_light_verb).cloned().collect());
-        let records = augment::named_clauses(&self.wholly_marked());
-        let named = Corpus { name: "clauses with names".into(), records, marked: Some(Predicates::Verbs) };
-        let clauses = self.corpora.iter().map(|corpus| augment::clauses(corpus).thinned(CLAUSE_WORDS));
-        self.corpora.iter().map(light).chain(clauses).chain([named]).collect()
-    }
-
     /// The `span` view after a short, gentle training on the pairs that it has not seen and on rare constructions, amid
     /// other sentences.
     fn learn_calibration_pairs(&self, model: &Model, encoder: &CachedEncoder<'_>) -> Result<SpanLabeller, Error> {
-        let (rare, samples) = (self.rare_constructions(), self.samples());
+        let (rare, samples) = (augment::rare_constructions(&self.corpora), self.samples());
         let targets = encoder.targets(self.calibration.iter().chain(&rare), &self.light_verbs)?;
         let rehearsal = encoder.targets(&samples, &self.light_verbs)?;
         let frozen =

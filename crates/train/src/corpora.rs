@@ -14,7 +14,7 @@ use birole_formats::{Entry, InputFormat, ReadLimits, ReadOptions, Records};
 use birole_record::{Lexicon, Record, Side};
 use birole_views::{Predicates, is_verb};
 
-use crate::unlabelled;
+use crate::unlabelled::{self, Unlabelled};
 use birole_pipeline::{Error, Monitor, stages::language_code};
 
 /// The name of a corpus in which only some predicates are marked, as in the frame files' examples.
@@ -54,10 +54,7 @@ impl Corpus {
 pub(crate) struct Corpora {
     pub(crate) labelled: Vec<Corpus>,
     pub(crate) lexicon: Option<Lexicon>,
-    /// Translations, which teach word links.
-    pub(crate) bitext: Vec<unlabelled::Files>,
-    /// Sentences or pairs for the teacher to label.
-    pub(crate) raw: Vec<unlabelled::Files>,
+    pub(crate) unlabelled: Unlabelled,
 }
 
 impl Corpora {
@@ -115,7 +112,7 @@ impl Corpora {
             monitor.note(format!("Leaving out {} files, the first being {first}", unlabelled.len()));
         }
         let lexicon = frames.map(|path| birole_formats::read_frame_files(&path)).transpose()?;
-        Ok(Self { labelled, lexicon, bitext, raw })
+        Ok(Self { labelled, lexicon, unlabelled: Unlabelled { bitext, raw } })
     }
 }
 

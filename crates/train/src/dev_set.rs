@@ -83,9 +83,10 @@ impl<'a> DevSet<'a> {
             encoded.extend(chunk.iter().map(|record| Vec::from_iter(sides.by_ref().take(record.sides().count()))));
             progress.advance(chunk.len());
         }
-        let trees = encoded
-            .par_iter()
-            .map(|sides| trees::parse(&labellers.syntax().parser, &Vec::from_iter(sides), tree_count));
+        let trees = encoded.par_iter().map(|sides| match tree_count {
+            0 => vec![Vec::new(); sides.len()],
+            _ => trees::parse(&labellers.syntax().parser, &Vec::from_iter(sides), tree_count),
+        });
         Ok(Self { trees: trees.collect(), records, encoded, labellers })
     }
 

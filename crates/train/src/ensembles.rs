@@ -66,7 +66,8 @@ pub(crate) fn fit(
     let langs = Vec::from_iter(pairs[0].sides().map(language_code));
     let Model { manifest, labellers, aligner, .. } = model;
     *manifest = Manifest::new(encoder, [0, 1].map(|side| langs[side].clone()));
-    let dev_set = DevSet::new(pairs, manifest, encoder, labellers, TREES, &checkpoints.monitor)?;
+    let trees = if plans.iter().any(|(ensemble, _)| ensemble.reads_trees()) { TREES } else { 0 };
+    let dev_set = DevSet::new(pairs, manifest, encoder, labellers, trees, &checkpoints.monitor)?;
     *aligner = WordAligner::fit(dev_set.encoded.iter().flatten().map(Encoded::subwords));
     let mut all = Vec::new();
     for (ensemble, modes) in plans {

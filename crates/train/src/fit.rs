@@ -9,6 +9,8 @@ use crate::checkpoints::{Checkpoints, key};
 use birole_pipeline::{Error, Task};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
+/// A large network trains at least this many times as long as it takes to save.
+const WORK_PER_SAVE: u32 = 100;
 
 /// One run of gradient descent.
 #[derive(Clone, Copy)]
@@ -35,13 +37,14 @@ impl Fit<'_> {
         let mut trainer = checkpoints.load(&file, key).unwrap_or_else(|| Trainer::new(start));
         let progress =
             Task::start(&checkpoints.monitor, format!("Training the {}", self.name), trainer.done(), schedule.steps());
-        let (mut saved, mut mean_loss) = (Instant::now(), None);
+        let (mut due, mut mean_loss) = (Instant::now() + CHECKPOINT_INTERVAL, None);
         while let Some(loss) = trainer.step(&schedule) {
             let mean = mean_loss.insert(mean_loss.map_or(loss, |mean: f32| 0.99 * mean + 0.01 * loss));
             progress.advance_with_loss(1, Some(*mean));
-            if saved.elapsed() > CHECKPOINT_INTERVAL || trainer.done() == schedule.steps() {
+            let now = Instant::now();
+            if now > due || trainer.done() == schedule.steps() {
                 checkpoints.save(&file, key, &trainer)?;
-                saved = Instant::now();
+                due = now + CHECKPOINT_INTERVAL.max(now.elapsed() * WORK_PER_SAVE);
             }
         }
         Ok(trainer.finish())

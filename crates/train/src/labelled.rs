@@ -31,6 +31,6 @@ impl<'a> LabelledSentence<'a> {
     }
 
     pub(crate) fn example(&self) -> Example<'_> {
-        Example { sentence: &self.sentence, side: self.side, marked: self.marked, ignored: &self.ignored }
+        Example { sentence: &self.sentence, side: self.side, marked: self.marked, ignored: &self.ignored, hint: None }
     }
 }

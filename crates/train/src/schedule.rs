@@ -61,6 +61,11 @@ impl<'a> Schedule<'a> {
 
     /// Adds `draws` of `records` to each epoch. None is drawn again until all have been.
     pub(crate) fn add(&mut self, records: &'a [Record], teaches: Teaches, draws: usize) {
+        self.add_varied(records, teaches, draws, VARIED);
+    }
+
+    /// The same, with this share of them drawn as variants.
+    pub(crate) fn add_varied(&mut self, records: &'a [Record], teaches: Teaches, draws: usize, varied: f64) {
         let first = self.records.len();
         self.records.extend(records.iter().map(|record| (Cow::Borrowed(record), teaches)));
         let mut order = Vec::from_iter(0..records.len());
@@ -68,7 +73,7 @@ impl<'a> Schedule<'a> {
         let (mut order, mut variants) = (order.into_iter().cycle(), Vec::new());
         for epoch in &mut self.epochs {
             for index in order.by_ref().take(draws) {
-                if self.random.random_bool(VARIED) {
+                if self.random.random_bool(varied) {
                     epoch.push(self.records.len() + variants.len());
                     variants.push((index, self.random.random()));
                 } else {

@@ -11,7 +11,7 @@ use birole_pipeline::{Error, Pipeline, Task};
 const CHUNK: usize = 2000;
 
 /// What a teacher makes of one side: each predicate, with its roleset and its candidates.
-type Labels = Vec<(TokenRange, Option<String>, Vec<Candidate>)>;
+pub(crate) type Labels = Vec<(TokenRange, Option<String>, Vec<Candidate>)>;
 
 /// About `words` words of the files' records, drawn from each file alike for as long as it lasts.
 pub(crate) fn sample(mut files: Vec<Vec<Record>>, mut words: usize) -> Vec<Record> {
@@ -66,7 +66,7 @@ fn labels_of(side: &Side) -> Labels {
     side.frames.iter().map(|it| (it.predicate.tokens, it.roleset.clone(), it.candidates.clone())).collect()
 }
 
-fn frames_from(side: &Side, labels: Labels) -> Vec<Frame> {
+pub(crate) fn frames_from(side: &Side, labels: Labels) -> Vec<Frame> {
     let frames = labels.into_iter().filter_map(|(predicate, roleset, candidates)| {
         let mut frame = Frame::new(side.span(predicate)?);
         (frame.roleset, frame.candidates) = (roleset, candidates);

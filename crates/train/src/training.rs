@@ -12,7 +12,7 @@ use birole_pipeline::{Error, Monitor, Options, Pipeline, model::Model};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Training {
-    /// A model to fine-tune: a folder, or `base` for the built-in one. Only its `span` view then learns, and the
+    /// A model to fine-tune: a folder, or `base` or `small` for a built-in one. Only its `span` view then learns, and the
     /// fields from `warm_start` on are not used.
     pub model: Option<PathBuf>,
     /// The encoder's folder, in place of the model hub's copy.
@@ -29,6 +29,11 @@ pub struct Training {
     pub epochs: usize,
     /// A model, named like `model`, whose `span` view and adapters the whole chain starts from.
     pub warm_start: Option<PathBuf>,
+    /// A model like `base`, to teach a small one that holds its own encoder. `warm_start` may then name a small model
+    /// to go on from, and `epochs` is not used.
+    pub distil: Option<PathBuf>,
+    /// The folder of the encoder that a small model starts from, in place of the model hub's copy.
+    pub student_encoder: Option<PathBuf>,
     /// Files of translations without labels, beside those among the corpora. Word links in them are learnt.
     pub bitext: Vec<PathBuf>,
     /// Files of sentences or pairs for the teacher to label, beside those among the corpora.
@@ -46,6 +51,8 @@ impl Default for Training {
         Self {
             model: None,
             warm_start: None,
+            distil: None,
+            student_encoder: None,
             raw: Vec::new(),
             encoder: None,
             precision: Precision::default(),

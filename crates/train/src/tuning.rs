@@ -80,6 +80,8 @@ impl Tuning {
             return Err(Error::corpus(gold.display(), "joint inference is tuned on pairs, and this has none"));
         }
         let mut model = Model::open(self.model.as_deref())?;
+        model.check_able(self.encoder.as_deref(), self.mix.reads_trees().then_some("views"))?;
+        model.set_precision(self.precision);
         let checkpoints = Checkpoints::of(output, &self.monitor)?;
         let encoder = model.open_encoder(self.encoder.as_deref(), self.precision, &self.monitor)?;
         let trees = if self.mix.reads_trees() { self.mix.trees } else { 0 };

@@ -1,6 +1,9 @@
 //! Reads text without labels: translations, which teach word links, and raw text for the teacher to label.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use birole_formats::{ReadLimits, ReadOptions};
 use birole_record::{Language, Record};
@@ -18,6 +21,32 @@ const MAX_TOKENS: usize = 80;
 /// A file, or a source file and its target file.
 pub(crate) type Files = (PathBuf, Option<PathBuf>);
 
+/// The files of text without labels.
+pub(crate) struct Unlabelled {
+    /// Translations, which teach word links.
+    pub(crate) bitext: Vec<Files>,
+    /// Sentences or pairs for the teacher to label.
+    pub(crate) raw: Vec<Files>,
+}
+
+impl Unlabelled {
+    /// All the bitext's records, and those of each raw file, less any with a sentence that must stay `unseen`.
+    pub(crate) fn read<'a>(
+        &self,
+        unseen: impl Iterator<Item = &'a Record>,
+        limits: ReadLimits,
+        tokenizer: &Tokenizer,
+    ) -> Result<(Vec<Record>, Vec<Vec<Record>>), Error> {
+        let unseen: HashSet<&str> = unseen.flat_map(Record::sides).map(|side| side.text.as_str()).collect();
+        let is_free = |record: &Record| record.sides().all(|side| !unseen.contains(side.text.as_str()));
+        let read_all = |files: &[Files], only_pairs| -> Result<Vec<Vec<Record>>, Error> {
+            let each = files.iter().map(|file| read(file, only_pairs, limits, tokenizer));
+            each.map(|records| Ok(records?.into_iter().filter(is_free).collect())).collect()
+        };
+        Ok((read_all(&self.bitext, true)?.into_iter().flatten().collect(), read_all(&self.raw, false)?))
+    }
+}
+
 /// The translation memories, tables and records among `paths`, and each `.zh` file that has an `.en` beside it.
 pub(crate) fn among<'a>(paths: impl Iterator<Item = &'a Path>) -> impl Iterator<Item = Files> {
     paths.filter_map(|path| match path.extension()?.to_ascii_lowercase().to_str()? {
@@ -30,7 +59,7 @@ pub(crate) fn among<'a>(paths: impl Iterator<Item = &'a Path>) -> impl Iterator<
 }
 
 /// The usable records, with tokens and bare language codes. Word links on given tokens are kept, sorted.
-pub(crate) fn read(
+fn read(
     (source, target): &Files,
     only_pairs: bool,
     limits: ReadLimits,

@@ -14,7 +14,7 @@ use crate::{
 };
 use birole_pipeline::{
     Error, Task,
-    model::{Model, open_encoder},
+    model::Model,
     stages::{
         encode::{encode, whole},
         language, normalised_words,
@@ -35,9 +35,9 @@ pub(crate) struct CachedEncoder<'a> {
 impl<'a> CachedEncoder<'a> {
     /// The encoder as `model` has tuned it so far.
     pub(crate) fn open(training: &Training, model: &Model, checkpoints: &'a Checkpoints) -> Result<Self, Error> {
-        let (folder, Model { manifest, adapters, .. }) = (training.encoder.as_deref(), model);
-        let encoder = open_encoder(folder, &manifest.pretrained, adapters, training.precision, &training.monitor)?;
-        Ok(Self { fingerprint: key(&(encoder.checksum(), fingerprint(adapters))), encoder, checkpoints })
+        let encoder = model.open_any_encoder(training.encoder.as_deref(), training.precision, &training.monitor)?;
+        let tuned = fingerprint(&(&model.adapters, model.bundle.as_deref()));
+        Ok(Self { fingerprint: key(&(encoder.checksum(), tuned)), encoder, checkpoints })
     }
 
     /// One target for each side of each corpus, with its vectors.

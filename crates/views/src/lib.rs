@@ -14,5 +14,5 @@ pub use analysis::{Analysis, Predicate};
 pub use birole_syntax::Sentence;
 pub use light_verbs::light_verb_nouns;
 pub use predicates::{Predicates, is_verb};
-pub use span::{Example, Request, SpanLabeller};
+pub use span::{Example, Hint, Request, SpanLabeller};
 pub use trees::{Learner, PruningRecall, TreeExample, TreeLabellers};

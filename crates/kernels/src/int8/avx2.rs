@@ -1,87 +1,46 @@
 //! Matrix multiplication on AVX2, for CPUs without VNNI.
 //!
-//! AVX2 adds pairs of products in 16 bits, and widening them takes a second multiplication. Here four such pairs are
-//! added before they are widened. The weights are rounded so that no input can overflow those sums.
+//! AVX2 adds pairs of products in 16 bits, and widening them takes a second multiplication. Here eight such pairs are
+//! added before they are widened. [Rounding](super::rounding_avx2) makes sure that those sums cannot overflow.
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::*;
+use std::arch::{asm, x86_64::*};
 
-use bytemuck::must_cast;
+use bytemuck::{cast_slice, must_cast};
 
-use super::{
-    Rounded, Start,
-    blocks::ZERO,
-    rounding::{rotate_row, round_row},
-};
-use crate::Matrix;
+use super::{Start, blocks::ZERO, panels::panels, rounding::Rounded};
 
-const LANES: usize = 8;
-const VECTORS: usize = 2;
-const WIDTH: usize = VECTORS * LANES;
-/// How many inputs one instruction takes for each output, and how many instructions share a 16-bit sum.
-const QUAD: usize = 4;
-const DEPTH: usize = QUAD * QUAD;
-/// How many input rows are multiplied with each slab of weights while it is in registers.
-const ROWS: usize = 96;
-/// What the sizes of two neighbouring weights may add up to, before rounding: 255 · 128 is below 2¹⁵.
-const PAIR_LIMIT: f32 = 126.9;
-/// The same for the eight weights of one 16-bit sum, which is of signed inputs: 127 · 258 is below 2¹⁵.
-const SUM_LIMIT: f32 = 253.9;
+/// A tile of the output is this many rows of two vectors, which fills 12 of the 16 registers.
+const ROWS: usize = 6;
+pub(super) const WIDTH: usize = 16;
+/// How many inputs go into one vector of 16-bit sums.
+pub(super) const DEPTH: usize = 32;
+/// All rows are multiplied with this many bytes of weights while those are in the second-level cache.
+const CACHED: usize = 128 << 10;
 
-/// Sixteen inputs' weights for a panel's outputs.
-type Slab = [[__m256i; QUAD]; VECTORS];
-type Quads = [[u8; QUAD]; QUAD];
+type Pair = [__m256i; 2];
+/// [`DEPTH`] inputs' weights for a panel's outputs.
+type Slab = [Pair; DEPTH / 4];
 
 /// Weights in panels of 16 outputs. There are none unless the CPU has the instructions.
 pub(super) struct Panels {
-    slabs: Vec<Slab>,
-    inputs: usize,
+    lines: Vec<__m512i>,
+    /// Inputs are stored with an offset, so each slab's sums start from minus the offset's contribution. They may wrap
+    /// on the way, but end as the sums for the signed inputs.
+    starts: Vec<Pair>,
 }
 
-/// Rounds weights, with a row for each output, as finely as the sums allow. Gives nothing if the CPU or the shape does
-/// not suit.
-pub(super) fn round(weights: &Matrix) -> Option<Rounded> {
-    let suits = weights.cols().is_multiple_of(DEPTH) && weights.rows().is_multiple_of(WIDTH);
-    // SAFETY: the instructions were just found.
-    (suits && is_x86_feature_detected!("avx2")).then(|| unsafe { round_rows(weights) })
-}
-
-#[target_feature(enable = "avx2")]
-fn round_rows(weights: &Matrix) -> Rounded {
-    let (mut values, mut rotated) = (vec![0; weights.data().len()], vec![0.0; weights.cols()]);
-    let mut scales = Vec::new();
-    for (row, out) in values.chunks_exact_mut(weights.cols()).enumerate() {
-        rotate_row(weights.row(row), &mut rotated);
-        let (mut pairs, mut sums) = (_mm256_setzero_ps(), _mm256_setzero_ps());
-        for values in rotated.as_chunks::<DEPTH>().0 {
-            let [low, high] = must_cast::<_, [__m256; 2]>(*values).map(|values| {
-                let sizes = _mm256_andnot_ps(_mm256_set1_ps(-0.0), values);
-                _mm256_add_ps(sizes, _mm256_permute_ps::<0b10_11_00_01>(sizes))
-            });
-            let both = _mm256_add_ps(low, high);
-            pairs = _mm256_max_ps(pairs, _mm256_max_ps(low, high));
-            sums = _mm256_max_ps(sums, _mm256_add_ps(both, _mm256_permute2f128_ps::<1>(both, both)));
-        }
-        let largest = |lanes: __m256| must_cast::<_, [f32; LANES]>(lanes).into_iter().fold(1e-30, f32::max);
-        scales.push((largest(pairs) / PAIR_LIMIT).max(largest(sums) / SUM_LIMIT));
-        round_row(&rotated, scales[row], out);
-    }
-    Rounded { values, scales }
+pub(super) fn is_able() -> bool {
+    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
 }
 
 impl Panels {
-    /// `weights` has a row for each output, as [`round`] gave it.
+    /// `weights` has a row for each output, rounded for this kernel.
     pub(super) fn new(weights: &[i8], inputs: usize) -> Self {
-        assert!(is_x86_feature_detected!("avx2"));
-        let depth = inputs / QUAD;
-        let slabs = weights.as_chunks::<QUAD>().0.chunks_exact(depth * WIDTH).flat_map(|panel| {
-            (0..depth).step_by(QUAD).map(move |at| {
-                let vector =
-                    |first, at| must_cast::<[_; LANES], _>(std::array::from_fn(|n| panel[(first + n) * depth + at]));
-                std::array::from_fn(|nth| std::array::from_fn(|quad| vector(nth * LANES, at + quad)))
-            })
-        });
-        Self { slabs: slabs.collect(), inputs }
+        assert!(is_able());
+        let lines = panels(weights, inputs, WIDTH);
+        // SAFETY: the instructions were just found.
+        Self { starts: cast_slice(&lines).iter().map(|slab| unsafe { start(slab) }).collect(), lines }
     }
 
     pub(super) fn matmul(&self, input: &Rounded, scales: &[f32], start: Start<'_>, out: &mut [f32]) {
@@ -91,60 +50,113 @@ impl Panels {
 
     #[target_feature(enable = "avx2")]
     fn multiply(&self, input: &Rounded, scales: &[f32], start: Start<'_>, out: &mut [f32]) {
-        let (depth, outputs, rows) = (self.inputs / DEPTH, scales.len(), input.scales.len());
-        let quads: &[Quads] = bytemuck::cast_slice(&input.values);
-        assert_eq!(quads.len(), rows * depth, "the shapes of a product must agree");
-        let height = rows.div_ceil(rows.div_ceil(ROWS).max(1)).max(1);
-        let blocks =
-            quads.chunks(height * depth).zip(input.scales.chunks(height)).zip(out.chunks_mut(height * outputs));
-        for ((quads, steps), out) in blocks {
-            let by_slab: Vec<Quads> = (0..depth).flat_map(|at| quads[at..].iter().step_by(depth).copied()).collect();
-            for (index, panel) in self.slabs.chunks_exact(depth).enumerate() {
-                let mut sums = [[_mm256_setzero_si256(); VECTORS]; ROWS];
-                for (slab, quads) in panel.iter().zip(by_slab.chunks_exact(steps.len())) {
-                    add_slab(slab, quads, &mut sums);
+        let (slabs, runs): (&[Slab], _) = (cast_slice(&self.lines), input.values.as_chunks::<DEPTH>().0);
+        let (depth, outputs) = (input.width / DEPTH, scales.len());
+        let (panels, cached) = (outputs / WIDTH, CACHED.div_ceil(WIDTH * input.width));
+        assert_eq!(slabs.len(), panels * depth, "the shapes of a product must agree");
+        for first in (0..panels).step_by(cached) {
+            let tiles = runs.chunks(ROWS * depth).zip(input.scales.chunks(ROWS)).zip(out.chunks_mut(ROWS * outputs));
+            for ((runs, steps), out) in tiles {
+                // The last row stands in for any that are lacking.
+                let mut rows = [runs; ROWS];
+                for (nth, row) in rows.iter_mut().enumerate() {
+                    *row = &runs[nth.min(steps.len() - 1) * depth..][..depth];
                 }
-                let scales: [__m256; VECTORS] = must_cast(scales.as_chunks::<WIDTH>().0[index]);
-                let bias: [__m256; VECTORS] =
-                    must_cast(*start.bias.as_chunks::<WIDTH>().0.get(index).unwrap_or(&[0.0; WIDTH]));
-                for ((sums, &step), out) in sums.iter().zip(steps).zip(out.chunks_exact_mut(outputs)) {
-                    _mm_prefetch::<_MM_HINT_T1>(out.as_ptr().wrapping_add((index + 2) * WIDTH).cast());
-                    let out = &mut out.as_chunks_mut::<WIDTH>().0[index];
-                    let mut values: [__m256; VECTORS] = must_cast(if start.kept { *out } else { [0.0; WIDTH] });
-                    for vector in 0..VECTORS {
-                        let scaled = _mm256_mul_ps(_mm256_cvtepi32_ps(sums[vector]), scales[vector]);
-                        let term = _mm256_mul_ps(scaled, _mm256_set1_ps(step));
-                        values[vector] = _mm256_add_ps(_mm256_add_ps(values[vector], bias[vector]), term);
+                for index in first..panels.min(first + cached) {
+                    for row in 0..steps.len() {
+                        _mm_prefetch::<_MM_HINT_T0>(out.as_ptr().wrapping_add(row * outputs + index * WIDTH).cast());
                     }
-                    *out = must_cast(values);
+                    let (panel, starts) = (&slabs[index * depth..][..depth], &self.starts[index * depth..][..depth]);
+                    // SAFETY: all were just cut to `depth`, and a padded row is never empty.
+                    let sums = unsafe { sum_tile(&rows, panel, starts) };
+                    let scales: [__m256; 2] = must_cast(scales.as_chunks::<WIDTH>().0[index]);
+                    let bias: [__m256; 2] =
+                        must_cast(*start.bias.as_chunks::<WIDTH>().0.get(index).unwrap_or(&[0.0; WIDTH]));
+                    for (row, (sums, &step)) in sums.iter().zip(steps).enumerate() {
+                        let out = &mut out[row * outputs..].as_chunks_mut::<WIDTH>().0[index];
+                        let mut values: [__m256; 2] = must_cast(if start.kept { *out } else { [0.0; WIDTH] });
+                        for vector in 0..2 {
+                            let scaled = _mm256_mul_ps(_mm256_cvtepi32_ps(sums[vector]), scales[vector]);
+                            let term = _mm256_mul_ps(scaled, _mm256_set1_ps(step));
+                            values[vector] = _mm256_add_ps(_mm256_add_ps(values[vector], bias[vector]), term);
+                        }
+                        *out = must_cast(values);
+                    }
                 }
             }
         }
     }
 }
 
-#[inline]
 #[target_feature(enable = "avx2")]
-fn add_slab(slab: &Slab, rows: &[Quads], sums: &mut [[__m256i; VECTORS]]) {
-    _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(slab).wrapping_add(2).cast());
-    // Inputs are stored with an offset, so each sum starts from minus the offset's contribution. It may wrap on the
-    // way, but ends as the sum for the signed inputs.
-    let (slab, mut starts) = (*slab, [_mm256_setzero_si256(); VECTORS]);
-    for (start, weights) in starts.iter_mut().zip(slab) {
-        for weights in weights {
+fn start(slab: &Slab) -> Pair {
+    let mut start = [_mm256_setzero_si256(); 2];
+    for pair in slab {
+        for (start, &weights) in start.iter_mut().zip(pair) {
             *start = _mm256_sub_epi16(*start, _mm256_maddubs_epi16(_mm256_set1_epi8(ZERO as i8), weights));
         }
     }
-    for (quads, sums) in rows.iter().zip(sums) {
-        let mut narrow = starts;
-        for quad in 0..QUAD {
-            let inputs = _mm256_set1_epi32(i32::from_le_bytes(quads[quad]));
-            for vector in 0..VECTORS {
-                narrow[vector] = _mm256_add_epi16(narrow[vector], _mm256_maddubs_epi16(inputs, slab[vector][quad]));
-            }
-        }
-        for vector in 0..VECTORS {
-            sums[vector] = _mm256_add_epi32(sums[vector], _mm256_madd_epi16(narrow[vector], _mm256_set1_epi16(1)));
-        }
+    start
+}
+
+/// The sums of [`ROWS`] rows with one panel.
+///
+/// This needs every register, and a compiler spills some. `vbroadcastss` is only a load, where `vpbroadcastd` takes an
+/// arithmetic port too on some CPUs.
+///
+/// # Safety
+/// The rows, the panel and its starts must be of one length, which is not 0.
+#[inline]
+#[target_feature(enable = "avx2")]
+unsafe fn sum_tile(rows: &[&[[u8; DEPTH]]; ROWS], panel: &[Slab], starts: &[Pair]) -> [Pair; ROWS] {
+    let mut sums = [[_mm256_setzero_si256(); 2]; ROWS];
+    // Each row has a pointer, and two registers for its 16-bit sums.
+    macro_rules! add_slabs {
+        ($($row:literal $inputs:ident $low:literal $high:literal),*) => {
+            asm!(
+                "2:",
+                ".irp quad,0,1,2,3,4,5,6,7",
+                r"vmovdqa ymm12, [{slab} + 64*\quad]",
+                r"vmovdqa ymm13, [{slab} + 64*\quad + 32]",
+                $(
+                    concat!("vbroadcastss ymm14, dword ptr [{", stringify!($inputs), r"} + {at} + 4*\quad]"),
+                    "vpmaddubsw ymm15, ymm14, ymm12",
+                    "vpmaddubsw ymm14, ymm14, ymm13",
+                    r".if \quad",
+                    concat!("vpaddw ymm", $low, ", ymm15, ymm", $low),
+                    concat!("vpaddw ymm", $high, ", ymm14, ymm", $high),
+                    ".else",
+                    concat!("vpaddw ymm", $low, ", ymm15, [{starts} + 2*{at}]"),
+                    concat!("vpaddw ymm", $high, ", ymm14, [{starts} + 2*{at} + 32]"),
+                    ".endif",
+                )*
+                ".endr",
+                "vmovdqa ymm12, [{ones}]",
+                ".irp nth,0,1,2,3,4,5,6,7,8,9,10,11",
+                r"vpmaddwd ymm\nth, ymm\nth, ymm12",
+                r"vpaddd ymm\nth, ymm\nth, [{sums} + 32*\nth]",
+                r"vmovdqa [{sums} + 32*\nth], ymm\nth",
+                ".endr",
+                "add {slab}, 512",
+                "add {at}, 32",
+                "cmp {at}, {end}",
+                "jb 2b",
+                $($inputs = in(reg) rows[$row].as_ptr(),)*
+                slab = inout(reg) panel.as_ptr() => _,
+                at = inout(reg) 0_usize => _,
+                end = in(reg) panel.len() * DEPTH,
+                starts = in(reg) starts.as_ptr(),
+                sums = in(reg) sums.as_mut_ptr(),
+                ones = in(reg) &ONES,
+                out("ymm0") _, out("ymm1") _, out("ymm2") _, out("ymm3") _, out("ymm4") _, out("ymm5") _,
+                out("ymm6") _, out("ymm7") _, out("ymm8") _, out("ymm9") _, out("ymm10") _, out("ymm11") _,
+                out("ymm12") _, out("ymm13") _, out("ymm14") _, out("ymm15") _,
+                options(nostack),
+            )
+        };
     }
+    static ONES: __m256i = must_cast([1_i16; 16]);
+    // SAFETY: it reads the rows, the panel and its starts to their common length, and writes only `sums`.
+    unsafe { add_slabs!(0 a 0 1, 1 b 2 3, 2 c 4 5, 3 d 6 7, 4 e 8 9, 5 f 10 11) };
+    sums
 }

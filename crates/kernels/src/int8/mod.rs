@@ -1,30 +1,33 @@
 //! Matrix multiplication in 8-bit integers, for weights that do not change.
 //!
 //! Each row of the input, and each output's weights, has a scale of its own, so a row's result does not depend on the
-//! rows beside it. The sums are exact. Without VNNI, x86 can keep them so only for coarser weights.
+//! rows beside it. The sums are exact. Without VNNI, x86 can keep them so only for coarser values.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod blocks;
 #[cfg(target_arch = "x86_64")]
-mod rotation_avx2;
+mod panels;
 mod rounding;
 #[cfg(target_arch = "x86_64")]
+mod rounding_avx2;
+#[cfg(target_arch = "x86_64")]
 mod rounding_avx512;
+#[cfg(test)]
+mod tests;
 #[cfg(target_arch = "x86_64")]
 mod vnni;
 
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_tensor::NdTensorView;
 
-use self::blocks::ZERO;
-pub(crate) use self::rounding::Rounded;
-use crate::Matrix;
+use self::{
+    blocks::ZERO,
+    rounding::{Rounded, Rule, to_limit},
+};
+use crate::{View, add_scaled};
 
 thread_local!(static GEMM: GemmExecutor<u8, i8, i32> = GemmExecutor::new());
-
-/// The steps in an input row's largest value.
-pub(crate) const INPUT_LIMIT: f32 = 127.0;
 
 /// What a matmul is added to.
 #[derive(Clone, Copy)]
@@ -36,141 +39,147 @@ pub(crate) struct Start<'a> {
 }
 
 impl Start<'_> {
-    /// Sets `out` to it.
-    pub(crate) fn fill(self, out: &mut Matrix) {
+    /// Sets `out`, whose rows are `outputs` long, to it.
+    pub(crate) fn fill(self, out: &mut [f32], outputs: usize) {
         if !self.kept {
-            out.data_mut().fill(0.0);
+            out.fill(0.0);
         }
-        (0..out.rows()).for_each(|row| crate::add_scaled(out.row_mut(row), 1.0, self.bias));
+        out.chunks_exact_mut(outputs).for_each(|row| add_scaled(row, 1.0, self.bias));
     }
+}
+
+/// One way to multiply.
+#[derive(Clone, Copy)]
+struct Kernel {
+    round_weights: Rule,
+    round_inputs: Rule,
+    /// It works out a multiple of this many outputs.
+    width: usize,
+    /// Lays out signed weights that have this many inputs.
+    lay_out: fn(&[i8], usize) -> Layout,
+}
+
+impl Kernel {
+    /// Those that this CPU can run, fastest first.
+    fn all() -> impl Iterator<Item = Self> {
+        #[cfg(target_arch = "x86_64")]
+        let own = [
+            vnni::is_able().then_some(Self {
+                round_weights: to_limit::<127>,
+                round_inputs: to_limit::<127>,
+                width: vnni::WIDTH,
+                lay_out: |signed, inputs| Layout::Vnni(vnni::Panels::new(signed, inputs), offsets(signed, inputs)),
+            }),
+            avx2::is_able().then_some(Self {
+                round_weights: rounding_avx2::weights,
+                round_inputs: rounding_avx2::inputs,
+                width: avx2::WIDTH,
+                lay_out: |signed, inputs| Layout::Avx2(avx2::Panels::new(signed, inputs)),
+            }),
+        ];
+        #[cfg(not(target_arch = "x86_64"))]
+        let own: [Option<Self>; 0] = [];
+        own.into_iter().flatten().chain(std::iter::once_with(Self::portable))
+    }
+
+    fn portable() -> Self {
+        // A kernel that adds pairs of products in 16 bits cannot overflow with weights of 7 bits.
+        let round_weights = if GEMM.with(GemmExecutor::may_saturate) { to_limit::<63> } else { to_limit::<127> };
+        let lay_out = |signed: &[i8], inputs| {
+            let by_output = NdTensorView::from_data([signed.len() / inputs, inputs], signed);
+            Layout::Portable(GEMM.with(|gemm| gemm.prepack_b(by_output.transposed())), offsets(signed, inputs))
+        };
+        Self { round_weights, round_inputs: to_limit::<127>, width: 1, lay_out }
+    }
+}
+
+/// For each output, its sum over an input of zeros, which are stored as [`ZERO`].
+fn offsets(signed: &[i8], inputs: usize) -> Vec<i32> {
+    let sum = |row: &[i8]| row.iter().map(|&weight| i32::from(weight)).sum::<i32>();
+    signed.chunks_exact(inputs).map(|row| sum(row) * i32::from(ZERO)).collect()
+}
+
+/// Weights as a kernel reads them, with their [`offsets`] if it needs those.
+enum Layout {
+    #[cfg(target_arch = "x86_64")]
+    Vnni(vnni::Panels, Vec<i32>),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Panels),
+    Portable(PackedBMatrix<i8>, Vec<i32>),
 }
 
 /// Rounded weights, laid out for this CPU.
 pub(crate) struct Weights {
-    kernel: Kernel,
-    /// For each output, what one step of its weights is worth.
+    layout: Layout,
+    round_inputs: Rule,
+    inputs: usize,
+    outputs: usize,
+    /// For each output, and for those that pad them to the kernel's width, what one step of its weights is worth.
     scales: Vec<f32>,
-    /// For each output, its sum over an input of zeros, which are stored as [`ZERO`].
-    offsets: Vec<i32>,
-}
-
-enum Kernel {
-    #[cfg(target_arch = "x86_64")]
-    Vnni(vnni::Panels),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(avx2::Panels),
-    Portable(PackedBMatrix<i8>),
 }
 
 impl Weights {
     /// `weights` has a row for each output.
-    pub(crate) fn new(weights: &Matrix) -> Self {
-        let (rounded, kernel) = round(weights);
-        Self::with_kernel(rounded, weights.cols(), kernel)
+    pub(crate) fn new(weights: View<'_>) -> Self {
+        Self::for_kernel(weights, Kernel::all().next().unwrap_or_else(Kernel::portable))
     }
 
-    fn with_kernel(Rounded { values, scales }: Rounded, inputs: usize, kernel: Pack) -> Self {
-        let signed: Vec<i8> = values.into_iter().map(|value| value.wrapping_sub(ZERO) as i8).collect();
-        let sums = signed.chunks_exact(inputs).map(|row| row.iter().map(|&it| i32::from(it)).sum::<i32>());
-        let offsets = sums.map(|sum| sum * i32::from(ZERO)).collect();
-        Self { kernel: kernel(&signed, inputs), scales, offsets }
+    fn for_kernel(weights: View<'_>, Kernel { round_weights, round_inputs, width, lay_out }: Kernel) -> Self {
+        let Rounded { mut values, mut scales, width: padded, .. } = Rounded::new(weights, round_weights);
+        let [outputs, inputs] = weights.shape;
+        values.iter_mut().for_each(|value| *value = value.wrapping_sub(ZERO));
+        scales.resize(outputs.next_multiple_of(width), 0.0);
+        values.resize(scales.len() * padded, 0);
+        Self { layout: lay_out(bytemuck::cast_slice(&values), padded), round_inputs, inputs, outputs, scales }
     }
 
-    /// `out = start + input · weightsᵀ`.
-    pub(crate) fn matmul(&self, input: Rounded, start: Start<'_>, out: &mut Matrix) {
-        let rows = input.scales.len();
-        assert_eq!((out.rows(), out.cols()), (rows, self.scales.len()), "the shapes of a product must agree");
-        match &self.kernel {
+    /// `out = start + rows · weightsᵀ`.
+    pub(crate) fn multiply_rows<'a>(
+        &self,
+        rows: impl ExactSizeIterator<Item = &'a [f32]>,
+        start: Start<'_>,
+        out: &mut [f32],
+    ) {
+        self.multiply(&Rounded::of_rows(rows, self.inputs, self.round_inputs), start, out);
+    }
+
+    /// `sum += x · weightsᵀ`.
+    pub(crate) fn add_to(&self, sum: &mut [f32], x: View<'_>) {
+        assert_eq!(x.shape[1], self.inputs, "the shapes of a product must agree");
+        self.multiply(&Rounded::new(x, self.round_inputs), Start { kept: true, bias: &[] }, sum);
+    }
+
+    fn multiply(&self, input: &Rounded, start: Start<'_>, out: &mut [f32]) {
+        let (rows, padded) = (input.scales.len(), self.scales.len());
+        assert_eq!(out.len(), rows * self.outputs, "the shapes of a product must agree");
+        if padded == self.outputs {
+            return self.multiply_padded(input, start, out);
+        }
+        let mut wide = vec![0.0; rows * padded];
+        self.multiply_padded(input, Start { kept: false, bias: &[] }, &mut wide);
+        start.fill(out, self.outputs);
+        out.chunks_exact_mut(self.outputs).zip(wide.chunks_exact(padded)).for_each(|(out, it)| add_scaled(out, 1.0, it));
+    }
+
+    fn multiply_padded(&self, input: &Rounded, start: Start<'_>, out: &mut [f32]) {
+        match &self.layout {
             #[cfg(target_arch = "x86_64")]
-            Kernel::Vnni(panels) => panels.matmul(&input, &self.scales, &self.offsets, start, out.data_mut()),
+            Layout::Vnni(panels, offsets) => panels.matmul(input, &self.scales, offsets, start, out),
             #[cfg(target_arch = "x86_64")]
-            Kernel::Avx2(panels) => panels.matmul(&input, &self.scales, start, out.data_mut()),
-            Kernel::Portable(packed) => {
-                start.fill(out);
-                let (mut sums, shape) = (vec![0; out.data().len()], [rows, input.values.len() / rows.max(1)]);
-                let left = GemmInputA::Unpacked(NdTensorView::from_data(shape, &input.values[..]));
-                GEMM.with(|gemm| gemm.gemm(&mut sums, left, GemmInputB::Packed(packed), GemmOptions::default()))
+            Layout::Avx2(panels) => panels.matmul(input, &self.scales, start, out),
+            Layout::Portable(packed, offsets) => {
+                let (mut sums, outputs) = (vec![0; out.len()], self.scales.len());
+                let left = NdTensorView::from_data([input.scales.len(), input.width], &input.values[..]);
+                let (left, right) = (GemmInputA::Unpacked(left), GemmInputB::Packed(packed));
+                GEMM.with(|gemm| gemm.gemm(&mut sums, left, right, GemmOptions::default()))
                     .expect("the shapes of a product must agree");
-                for (row, (sums, step)) in sums.chunks_exact(self.scales.len()).zip(input.scales).enumerate() {
-                    let terms = sums.iter().zip(&self.offsets).zip(&self.scales);
-                    for (value, ((sum, offset), scale)) in out.row_mut(row).iter_mut().zip(terms) {
+                start.fill(out, outputs);
+                for ((out, sums), step) in out.chunks_mut(outputs).zip(sums.chunks(outputs)).zip(&input.scales) {
+                    for (value, ((sum, offset), scale)) in out.iter_mut().zip(sums.iter().zip(offsets).zip(&self.scales)) {
                         *value += (sum - offset) as f32 * scale * step;
                     }
                 }
             }
-        }
-    }
-}
-
-/// Lays out signed weights that have this many inputs.
-type Pack = fn(&[i8], usize) -> Kernel;
-
-/// The weights as this CPU's kernel needs them rounded, and that kernel.
-fn round(weights: &Matrix) -> (Rounded, Pack) {
-    #[cfg(target_arch = "x86_64")]
-    if vnni::suits(weights) {
-        return (Rounded::new(weights, 127.0), |signed, inputs| Kernel::Vnni(vnni::Panels::new(signed, inputs)));
-    } else if let Some(rounded) = avx2::round(weights) {
-        return (rounded, |signed, inputs| Kernel::Avx2(avx2::Panels::new(signed, inputs)));
-    }
-    // A kernel that adds pairs of products in 16 bits cannot overflow with weights of 7 bits.
-    (Rounded::new(weights, if GEMM.with(GemmExecutor::may_saturate) { 63.0 } else { 127.0 }), portable)
-}
-
-fn portable(signed: &[i8], inputs: usize) -> Kernel {
-    let by_output = NdTensorView::from_data([signed.len() / inputs, inputs], signed);
-    Kernel::Portable(GEMM.with(|gemm| gemm.prepack_b(by_output.transposed())))
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::{Rng, SeedableRng};
-
-    use super::*;
-    use crate::dot;
-
-    fn drawn(rows: usize, cols: usize) -> Matrix {
-        let mut random = rand_pcg::Pcg64Mcg::seed_from_u64(rows as u64);
-        Matrix::from_vec(rows, cols, (0..rows * cols).map(|_| random.random_range(-1.0..1.0)).collect())
-    }
-
-    fn matmul(weights: &Weights, x: &Matrix) -> Matrix {
-        let (mut out, bias) = (drawn(x.rows(), weights.scales.len()), vec![0.0; weights.scales.len()]);
-        weights.matmul(Rounded::new(x, INPUT_LIMIT), Start { kept: false, bias: &bias }, &mut out);
-        out
-    }
-
-    #[test]
-    fn one_huge_dimension_does_not_blur_the_others() {
-        let (mut x, mut weights) = (drawn(13, 768), drawn(128, 768));
-        (0..13).for_each(|row| x.row_mut(row)[300] = 50.0);
-        (0..128).for_each(|row| weights.row_mut(row)[300] = 0.0);
-        let (exact, mut error) = (x.times_transposed(&weights), matmul(&Weights::new(&weights), &x));
-        crate::add_scaled(error.data_mut(), -1.0, exact.data());
-        // Rounded as they stand, the inputs would have steps of 0.4 and the results an error of 20%.
-        assert!(dot(error.data(), error.data()) < 0.05_f32.powi(2) * dot(exact.data(), exact.data()));
-    }
-
-    #[test]
-    fn a_row_comes_out_the_same_in_any_batch_and_from_either_kernel() {
-        for (outputs, inputs) in [(128, 512), (48, 256), (5, 7)] {
-            let (x, weights) = (drawn(17, inputs), drawn(outputs, inputs));
-            let whole = matmul(&Weights::with_kernel(round(&weights).0, inputs, portable), &x);
-            for rows in 1..=17 {
-                let part = matmul(&Weights::new(&weights), &x.gather(&Vec::from_iter(17 - rows..17)));
-                assert_eq!(part.data(), whole.row_block(17 - rows..17));
-            }
-        }
-    }
-
-    #[test]
-    fn the_largest_products_do_not_overflow() {
-        // Rows this short are not rotated, so every input and weight is at its limit.
-        for (outputs, weight, input) in [(64, 1.0, 1.0), (16, 1.0, 1.0), (16, -1.0, 1.0), (16, 1.0, -1.0)] {
-            let [weights, x] =
-                [(outputs, weight), (200, input)].map(|(rows, it)| Matrix::from_vec(rows, 128, vec![it; rows * 128]));
-            let sums = matmul(&Weights::new(&weights), &x);
-            assert!(sums.data().iter().all(|sum| (sum / (128.0 * weight * input) - 1.0).abs() < 0.01));
         }
     }
 }

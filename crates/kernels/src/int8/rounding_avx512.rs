@@ -5,33 +5,34 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
-use super::blocks::{BLOCK, LANES, ROUNDER, step};
+use super::blocks::{LANES, ROUNDER, SHORT, TALL, block_rows, rotation_scale, step};
 
 /// Rounds `row` into `out` and gives its step, unless the CPU or the length does not suit.
 pub(super) fn round(row: &[f32], limit: f32, rotated: &mut [f32], out: &mut [u8]) -> Option<f32> {
-    let suits = is_x86_feature_detected!("avx512f") && row.len().is_multiple_of(BLOCK);
+    let rows = block_rows(row.len()).filter(|_| is_x86_feature_detected!("avx512f"))?;
+    let round_blocks = if rows == TALL { round_blocks::<TALL> } else { round_blocks::<SHORT> };
     // SAFETY: the instructions were just found.
-    suits.then(|| unsafe { round_blocks(row, limit, rotated, out) })
+    Some(unsafe { round_blocks(row, limit, rotated, out) })
 }
 
 #[target_feature(enable = "avx512f")]
-fn round_blocks(row: &[f32], limit: f32, rotated: &mut [f32], out: &mut [u8]) -> f32 {
+fn round_blocks<const ROWS: usize>(row: &[f32], limit: f32, rotated: &mut [f32], out: &mut [u8]) -> f32 {
     let signs = |stride: usize| -> __m512 {
         must_cast(std::array::from_fn::<f32, LANES, _>(|lane| if lane & stride == 0 { 1.0 } else { -1.0 }))
     };
     let signs = [signs(1), signs(2), signs(4), signs(8)];
     let mut largest = _mm512_setzero_si512();
-    for (block, rotated) in row.as_chunks::<BLOCK>().0.iter().zip(rotated.as_chunks_mut::<BLOCK>().0) {
-        let mut rows = [_mm512_setzero_ps(); LANES];
+    for (block, rotated) in row.chunks_exact(ROWS * LANES).zip(rotated.chunks_exact_mut(ROWS * LANES)) {
+        let mut rows = [_mm512_setzero_ps(); ROWS];
         for (row, values) in rows.iter_mut().zip(block.as_chunks::<LANES>().0) {
             let v: __m512 = must_cast(*values);
             let v = _mm512_fmadd_ps(v, signs[0], _mm512_permute_ps::<0b10_11_00_01>(v));
             let v = _mm512_fmadd_ps(v, signs[1], _mm512_permute_ps::<0b01_00_11_10>(v));
             let v = _mm512_fmadd_ps(v, signs[2], _mm512_shuffle_f32x4::<0b10_11_00_01>(v, v));
             let v = _mm512_fmadd_ps(v, signs[3], _mm512_shuffle_f32x4::<0b01_00_11_10>(v, v));
-            *row = _mm512_mul_ps(v, _mm512_set1_ps(1.0 / LANES as f32));
+            *row = _mm512_mul_ps(v, _mm512_set1_ps(rotation_scale(ROWS)));
         }
-        let rows = across::<8>(across::<4>(across::<2>(across::<1>(rows))));
+        let rows = across::<8, ROWS>(across::<4, ROWS>(across::<2, ROWS>(across::<1, ROWS>(rows))));
         for (row, rotated) in rows.into_iter().zip(rotated.as_chunks_mut::<LANES>().0) {
             largest = _mm512_max_epu32(largest, _mm512_castps_si512(_mm512_abs_ps(row)));
             *rotated = must_cast(row);
@@ -46,11 +47,12 @@ fn round_blocks(row: &[f32], limit: f32, rotated: &mut [f32], out: &mut [u8]) ->
     step
 }
 
+/// One step of the transform of the columns. A stride that the block is too short for changes nothing.
 #[inline]
 #[target_feature(enable = "avx512f")]
-fn across<const STRIDE: usize>(rows: [__m512; LANES]) -> [__m512; LANES] {
+fn across<const STRIDE: usize, const ROWS: usize>(rows: [__m512; ROWS]) -> [__m512; ROWS] {
     let mut out = rows;
-    for at in 0..LANES {
+    for at in 0..if STRIDE < ROWS { ROWS } else { 0 } {
         let (own, other) = (rows[at], rows[at ^ STRIDE]);
         out[at] = if at & STRIDE == 0 { _mm512_add_ps(own, other) } else { _mm512_sub_ps(other, own) };
     }

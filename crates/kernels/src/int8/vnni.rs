@@ -3,16 +3,15 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::must_cast;
+use bytemuck::{cast_slice, must_cast};
 
-use super::{Rounded, Start};
-use crate::Matrix;
+use super::{Start, panels::panels, rounding::Rounded};
 
 const LANES: usize = 16;
 /// A tile of the output is this many vectors wide and rows high, which fills 24 of the 32 registers.
 const VECTORS: usize = 4;
 const ROWS: usize = 6;
-const WIDTH: usize = VECTORS * LANES;
+pub(super) const WIDTH: usize = VECTORS * LANES;
 /// How many inputs one instruction takes for each output.
 const DEPTH: usize = 4;
 
@@ -21,28 +20,19 @@ type Slab = [__m512i; VECTORS];
 
 /// Weights in panels of 64 outputs. There are none unless the CPU has the instructions.
 pub(super) struct Panels {
-    slabs: Vec<Slab>,
+    lines: Vec<__m512i>,
     inputs: usize,
 }
 
-fn is_able() -> bool {
+pub(super) fn is_able() -> bool {
     is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vnni")
 }
 
-/// Whether the CPU and the shape of weights with a row for each output suit this kernel.
-pub(super) fn suits(weights: &Matrix) -> bool {
-    is_able() && weights.cols().is_multiple_of(DEPTH) && weights.rows().is_multiple_of(WIDTH)
-}
-
 impl Panels {
-    /// `weights` has a row for each output, and [`suits`].
+    /// `weights` has a row for each output.
     pub(super) fn new(weights: &[i8], inputs: usize) -> Self {
         assert!(is_able());
-        let depth = inputs / DEPTH;
-        let slabs = weights.as_chunks::<DEPTH>().0.chunks_exact(depth * WIDTH).flat_map(|panel| {
-            (0..depth).map(move |at| must_cast::<[_; WIDTH], Slab>(std::array::from_fn(|n| panel[n * depth + at])))
-        });
-        Self { slabs: slabs.collect(), inputs }
+        Self { lines: panels(weights, inputs, WIDTH), inputs }
     }
 
     pub(super) fn matmul(&self, input: &Rounded, scales: &[f32], offsets: &[i32], start: Start<'_>, out: &mut [f32]) {
@@ -55,7 +45,7 @@ impl Panels {
         let (depth, outputs) = (self.inputs / DEPTH, scales.len());
         let quads = input.values.as_chunks::<DEPTH>().0;
         assert_eq!(quads.len(), input.scales.len() * depth, "the shapes of a product must agree");
-        for (index, panel) in self.slabs.chunks_exact(depth).enumerate() {
+        for (index, panel) in cast_slice::<_, Slab>(&self.lines).chunks_exact(depth).enumerate() {
             let scales: [__m512; VECTORS] = must_cast(scales.as_chunks::<WIDTH>().0[index]);
             let offsets: Slab = must_cast(offsets.as_chunks::<WIDTH>().0[index]);
             let bias: [__m512; VECTORS] =

@@ -4,7 +4,7 @@ use birole_encoder::{Description, Encoder};
 use birole_record::{Language, Record};
 use serde::{Deserialize, Serialize};
 
-use super::{file, tuned::Tuned};
+use super::{file, source::ENCODER, tuned::Tuned};
 use crate::{Error, stages::language_code};
 
 /// What a model says of itself.
@@ -16,6 +16,9 @@ pub struct Manifest {
     pub pretrained: Description,
     /// The checksum of that encoder's weights.
     encoder: u32,
+    /// Whether the model holds a tuned copy of that encoder, cut down to Chinese and English. It then has no parser.
+    #[serde(default)]
+    pub holds_encoder: bool,
     /// The source and target language of the link model and of the tuned weights.
     pub langs: [String; 2],
     /// The decoder's weights.
@@ -30,8 +33,9 @@ fn format_1_encoder() -> Description {
 impl Manifest {
     /// A manifest with no tuned weights yet.
     pub fn new(encoder: &Encoder, langs: [String; 2]) -> Self {
-        let pretrained = encoder.description().clone();
-        Self { format: file::FORMAT, pretrained, encoder: encoder.checksum(), langs, weights: Tuned::default() }
+        let (pretrained, holds_encoder) = (encoder.description().clone(), encoder.folder().is_none());
+        let weights = Tuned::default();
+        Self { format: file::FORMAT, pretrained, encoder: encoder.checksum(), holds_encoder, langs, weights }
     }
 
     /// Refuses any encoder but the one that the model was trained on.
@@ -40,7 +44,7 @@ impl Manifest {
         if found == expected {
             Ok(())
         } else {
-            Err(Error::WrongEncoder { folder: encoder.folder().into(), found, expected })
+            Err(Error::WrongEncoder { folder: encoder.folder().unwrap_or(ENCODER.as_ref()).into(), found, expected })
         }
     }
 

@@ -13,6 +13,7 @@ use crate::Error;
 pub(super) const MANIFEST: &str = "model.json";
 pub(super) const TOKENS: &str = "tokens.bin";
 pub(super) const ADAPTERS: &str = "adapters.bin";
+pub(super) const ENCODER: &str = "encoder.bin";
 pub(super) const SPAN: &str = "span.bin";
 pub(super) const PARSER: &str = "parser.bin";
 pub(super) const TREES: &str = "trees.bin";
@@ -50,10 +51,12 @@ impl<'a> Source<'a> {
     }
 
     /// Sums up the manifest, and the checksums that the other files start with.
-    pub(super) fn checksum(self) -> Result<u32, Error> {
+    pub(super) fn checksum(self, holds_encoder: bool) -> Result<u32, Error> {
         let mut checksum = crc32fast::Hasher::new();
         checksum.update(&self.read(MANIFEST, u64::MAX)?);
-        for name in [TOKENS, ADAPTERS, SPAN, PARSER, TREES, LINKS] {
+        let names: &[&str] =
+            if holds_encoder { &[TOKENS, ENCODER, SPAN, LINKS] } else { &[TOKENS, ADAPTERS, SPAN, PARSER, TREES, LINKS] };
+        for name in names {
             checksum.update(&self.read(name, file::HEADER as u64)?);
         }
         Ok(checksum.finalize())

@@ -1,6 +1,6 @@
 //! Settles a record's languages, tokens and given predicates, and finds what would keep it from being labelled.
 
-use birole_record::{CharRange, Frame, Record, Side, Span, Token, TokenRange};
+use birole_record::{CharRange, Frame, Language, Record, Side, Span, Token, TokenRange};
 use birole_tokens::{Dictionary, looks_like};
 
 use super::{language, language_code, trees};
@@ -47,6 +47,7 @@ fn settle(record: &mut Record, model: &Model, dictionary: &Dictionary, options: 
         side.lang = options.langs.get(index).cloned().or(side.lang.take()).filter(|lang| !lang.trim().is_empty());
         side.lang = (side.lang.is_some() || !side.text.trim().is_empty()).then(|| language_code(side));
     }
+    record.sides().filter_map(|side| side.lang.as_deref()).try_for_each(|lang| check_language(model, lang))?;
     check(record, options)?;
     let tokens_given = record.sides().all(|side| !side.tokens.is_empty() || side.text.trim().is_empty());
     // A record that failed before carries an empty list of links, which must not count as given.
@@ -68,6 +69,14 @@ fn settle(record: &mut Record, model: &Model, dictionary: &Dictionary, options: 
         }
     }
     Ok(())
+}
+
+/// A model that holds its encoder has the subwords of only two languages.
+pub(crate) fn check_language(model: &Model, tag: &str) -> Result<(), String> {
+    if model.bundle.is_none() || matches!(Language::from_tag(tag), Language::Chinese | Language::English) {
+        return Ok(());
+    }
+    Err(format!("a small model knows only Chinese and English, not {tag}; use `model=base`"))
 }
 
 fn check(record: &Record, options: &Options) -> Result<(), String> {

@@ -7,16 +7,30 @@ mod names;
 mod tokens;
 
 use birole_learn::Random;
-use birole_record::{Language, Record, Side};
+use birole_record::{Frame, Language, Record, Side};
 use birole_tokens::Tokenizer;
+use birole_views::Predicates;
 use rand::Rng;
 
 use self::tokens::{covering, toggle_final_punctuation, with_tokens};
-pub(crate) use self::{clauses::clauses, names::named_clauses};
+pub(crate) use self::clauses::clauses;
+use crate::corpora::Corpus;
 use birole_pipeline::stages::language;
 
 /// How often a variant loses its final punctuation, or gains it.
 const FINAL_PUNCTUATION: f64 = 0.6;
+/// The most words of the clauses that are cut out of each corpus, among the rare constructions.
+const CLAUSE_WORDS: usize = 2_000;
+
+/// What is too rare in the corpora to outlast the other training: sentences with a light verb, and clauses.
+pub(crate) fn rare_constructions(corpora: &[Corpus]) -> Vec<Corpus> {
+    let has_light_verb = |record: &&Record| record.sides().flat_map(|it| &it.frames).any(Frame::is_light_verb);
+    let light = |corpus: &Corpus| corpus.with_records(corpus.records.iter().filter(has_light_verb).cloned().collect());
+    let records = names::named_clauses(&Vec::from_iter(corpora.iter().filter(|corpus| corpus.marked.is_some())));
+    let named = Corpus { name: "clauses with names".into(), records, marked: Some(Predicates::Verbs) };
+    let clauses = corpora.iter().map(|corpus| clauses(corpus).thinned(CLAUSE_WORDS));
+    corpora.iter().map(light).chain(clauses).chain([named]).collect()
+}
 
 /// A random variant of `record`. Only its tokens' text is changed: `text` and all character ranges stay the original's.
 pub(crate) fn vary(record: &Record, tokenizer: &Tokenizer, random: &mut Random) -> Record {

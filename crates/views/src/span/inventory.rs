@@ -10,9 +10,9 @@ use rand::SeedableRng;
 use super::{
     Example, SpanLabeller,
     labeller::{has_rolesets, relation, tag},
-    network::{Network, Sizes},
+    network::{Network, Sizes, TRUNK_LAYERS},
 };
-use crate::rolesets::Rolesets;
+use crate::{Sentence, rolesets::Rolesets};
 
 /// A role is learnt only if it is this common, or makes up a thousandth of a small corpus. Each costs time at each word.
 const MIN_ROLE_COUNT: usize = 5;
@@ -28,15 +28,27 @@ impl SpanLabeller {
         let mut rolesets = Rolesets::default();
         rolesets.lexicon = lexicon;
         rolesets.note_all(senses(examples));
+        let sentences = Vec::from_iter(examples.iter().map(|example| example.sentence));
+        Self::untrained(&sentences, TRUNK_LAYERS, [tags, relations], roles, rolesets)
+    }
+
+    /// With random weights, for vectors that are spread like those of `sentences`.
+    pub(super) fn untrained(
+        sentences: &[&Sentence],
+        trunk_layers: usize,
+        [tags, relations]: [Vec<String>; 2],
+        roles: Vec<Role>,
+        rolesets: Rolesets,
+    ) -> Self {
         let sizes = Sizes {
+            trunk_layers,
             roles: roles.len(),
             tags: tags.len(),
             relations: relations.len(),
             sense_features: rolesets.feature_count(),
         };
-        let standardiser = Standardiser::fit(&Vec::from_iter(examples.iter().map(|example| example.sentence)));
         let mut params = Params::default();
-        let network = Network::new(&mut params, standardiser, &sizes, &mut Random::seed_from_u64(0));
+        let network = Network::new(&mut params, Standardiser::fit(sentences), &sizes, &mut Random::seed_from_u64(0));
         Self { network, params, roles, tags, relations, rolesets }
     }
 

@@ -6,7 +6,10 @@ use birole_learn::{Matrix, Params, Segmentation, Tape, end_to_end};
 use birole_record::{Candidate, Language, Lexicon, Role, Token, TokenRange};
 use serde::{Deserialize, Serialize};
 
-use super::network::{Network, Query};
+use super::{
+    Hint,
+    network::{Network, Query},
+};
 use crate::{
     Analysis, Predicate, Predicates, Sentence,
     light_verbs::{light_verb_nouns, likeliest_noun},
@@ -46,11 +49,31 @@ impl SpanLabeller {
 
     /// Analyses each sentence. Where no predicates are given, those of kind `wanted` are found.
     pub fn analyse(&self, requests: &[Request<'_>], wanted: Predicates, floor: f32) -> Vec<Analysis> {
+        self.run(requests, wanted, floor, |_, _, _| ())
+    }
+
+    /// The same as a teacher, with each sentence's hint for a student.
+    pub fn teach(&self, requests: &[Request<'_>], wanted: Predicates, floor: f32) -> Vec<(Analysis, Hint)> {
+        let mut hints = Vec::new();
+        let analyses = self.run(requests, wanted, floor, |trunk, classes, rows| hints.push(Hint::new(trunk, classes, rows)));
+        analyses.into_iter().zip(hints).collect()
+    }
+
+    /// `observe` is shown the trunk's states and the predicate finder's scores, with each sentence's rows in turn.
+    fn run(
+        &self,
+        requests: &[Request<'_>],
+        wanted: Predicates,
+        floor: f32,
+        mut observe: impl FnMut(&Matrix, &Matrix, Range<usize>),
+    ) -> Vec<Analysis> {
         let sentences: Vec<&Sentence> = requests.iter().map(|request| request.sentence).collect();
         let rows = end_to_end(sentences.iter().map(|sentence| sentence.words().len()));
         let mut tape = Tape::new(&self.params);
-        let trunk = self.network.read(&mut tape, &sentences);
+        let vectors = tape.input(self.network.standardiser.rows(&sentences));
+        let (trunk, _) = self.network.read(&mut tape, vectors, &sentences);
         let classes = self.network.predicates.apply(&mut tape, trunk);
+        rows.iter().for_each(|rows| observe(tape.value(trunk), tape.value(classes), rows.clone()));
         let ends = self.network.ends(&mut tape, trunk);
         let arcs = self.network.arcs(&mut tape, ends, &rows);
         let mut analyses: Vec<Analysis> = arcs

@@ -4,7 +4,7 @@ use birole_learn::{Learner, Params, Segment, SegmentTarget, Tape, Var, end_to_en
 use birole_record::{Frame, Role, Side, TokenRange};
 
 use super::{
-    SpanLabeller,
+    Hint, SpanLabeller,
     labeller::{relation, tag},
     network::Query,
 };
@@ -15,6 +15,7 @@ const PREDICATE_WEIGHT: f32 = 1.0;
 const SENSE_WEIGHT: f32 = 0.5;
 const TAG_WEIGHT: f32 = 0.3;
 const TREE_WEIGHT: f32 = 0.5;
+const HINT_WEIGHT: f32 = 0.1;
 
 /// A sentence to learn from.
 #[derive(Clone, Copy)]
@@ -28,10 +29,14 @@ pub struct Example<'a> {
     pub marked: Option<Predicates>,
     /// Predicates whose roles and rolesets are not to be learnt.
     pub ignored: &'a [TokenRange],
+    /// What a teacher makes of it. If only some predicates are marked, that says which the others are.
+    pub hint: Option<&'a Hint>,
 }
 
 pub struct Instance<'a> {
     sentence: &'a Sentence,
+    hint: Option<&'a Hint>,
+    is_partly_marked: bool,
     words: Vec<WordAnswer>,
     frames: Vec<FrameAnswer>,
 }
@@ -86,7 +91,7 @@ impl FrameAnswer {
 }
 
 impl<'a> Instance<'a> {
-    fn new(labeller: &SpanLabeller, Example { sentence, side, marked, ignored }: Example<'a>) -> Self {
+    fn new(labeller: &SpanLabeller, Example { sentence, side, marked, ignored, hint }: Example<'a>) -> Self {
         let index = |names: &[String], name: Option<&str>| names.iter().position(|known| Some(known.as_str()) == name);
         let classes =
             marked.map_or_else(|| predicates::known_classes(side), |marked| predicates::right_classes(side, marked));
@@ -97,7 +102,7 @@ impl<'a> Instance<'a> {
         });
         let frames = side.frames.iter().filter(|frame| !ignored.contains(&frame.predicate.tokens));
         let frames = frames.map(|frame| FrameAnswer::new(labeller, sentence, frame, marked.is_none()));
-        Self { sentence, words: words.collect(), frames: frames.collect() }
+        Self { sentence, hint, is_partly_marked: marked.is_none(), words: words.collect(), frames: frames.collect() }
     }
 }
 
@@ -122,9 +127,9 @@ impl Learner for SpanLabeller {
     }
 
     fn add_losses(&self, tape: &mut Tape<'_>, instances: &[&Instance<'_>]) {
-        let trunk = self.network.read(tape, &instances.iter().map(|instance| instance.sentence).collect::<Vec<_>>());
-        word_losses(self, tape, trunk, instances);
-        frame_losses(self, tape, trunk, instances);
+        let sentences = Vec::from_iter(instances.iter().map(|instance| instance.sentence));
+        let vectors = tape.input(self.network.standardiser.rows(&sentences));
+        self.add_standardised_losses(tape, vectors, instances);
     }
 }
 
@@ -132,13 +137,26 @@ impl SpanLabeller {
     /// As [`Learner::add_losses`], on `vectors` that are being learnt: a row for each word of each instance.
     pub fn add_losses_from_vectors(&self, tape: &mut Tape<'_>, vectors: Var, instances: &[&Instance<'_>]) {
         let vectors = self.network.standardiser.apply(tape, vectors);
-        let trunk = self.network.read_vectors(tape, vectors, &Vec::from_iter(instances.iter().map(|it| it.sentence)));
-        word_losses(self, tape, trunk, instances);
+        self.add_standardised_losses(tape, vectors, instances);
+    }
+
+    fn add_standardised_losses(&self, tape: &mut Tape<'_>, vectors: Var, instances: &[&Instance<'_>]) {
+        let (trunk, exact) = self.network.read(tape, vectors, &Vec::from_iter(instances.iter().map(|it| it.sentence)));
+        let classes = self.network.predicates.apply(tape, trunk);
+        let words = Vec::from_iter(instances.iter().flat_map(|&it| (0..it.words.len()).map(move |word| (it, word))));
+        let finder = |row: usize| words[row].0.hint.filter(|_| words[row].0.is_partly_marked);
+        let is_right = |row: usize, class: usize| words[row].0.words[words[row].1].predicate[class];
+        tape.classify(classes, PREDICATE_WEIGHT, |row, class| finder(row).is_none() && is_right(row, class));
+        if let Some(states) = exact {
+            tape.imitate(classes, PREDICATE_WEIGHT, |row| Some(finder(row)?.classes(words[row].1)));
+            tape.regress(states, HINT_WEIGHT, |row| Some(words[row].0.hint?.state(words[row].1)));
+        }
+        syntax_losses(self, tape, trunk, instances);
         frame_losses(self, tape, trunk, instances);
     }
 }
 
-fn word_losses(
+fn syntax_losses(
     SpanLabeller { network, .. }: &SpanLabeller,
     tape: &mut Tape<'_>,
     trunk: Var,
@@ -146,8 +164,6 @@ fn word_losses(
 ) {
     let rows = end_to_end(instances.iter().map(|instance| instance.words.len()));
     let words: Vec<&WordAnswer> = instances.iter().flat_map(|instance| &instance.words).collect();
-    let classes = network.predicates.apply(tape, trunk);
-    tape.classify(classes, PREDICATE_WEIGHT, |row, class| words[row].predicate[class]);
     let tags = network.tags.apply(tape, trunk);
     tape.classify(tags, TAG_WEIGHT, |row, tag| words[row].tag == Some(tag));
 

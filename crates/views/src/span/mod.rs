@@ -4,6 +4,8 @@ mod inventory;
 mod labeller;
 mod loss;
 mod network;
+mod student;
 
 pub use labeller::{Request, SpanLabeller};
 pub use loss::Example;
+pub use student::Hint;

@@ -14,7 +14,7 @@ use crate::{
 
 const TRUNK_INPUT: usize = 256;
 const TRUNK_HIDDEN: usize = 192;
-const TRUNK_LAYERS: usize = 2;
+pub(super) const TRUNK_LAYERS: usize = 2;
 const BRANCH_INPUT: usize = 256;
 const BRANCH_HIDDEN: usize = 128;
 const BRANCH_LAYERS: usize = 2;
@@ -24,6 +24,8 @@ const FRAME_WIDTH: usize = 128;
 /// A roleset's features count this many times in the role scores, or the rare ones would be learnt too slowly.
 const FRAME_GAIN: f32 = 3.0;
 const DROPOUT: f32 = 0.2;
+/// A lean network learns from a teacher's labels for much text, so it overfits less.
+const LEAN_DROPOUT: f32 = 0.1;
 
 /// Distances from the predicate are told apart up to this many words.
 const MAX_DISTANCE: usize = 16;
@@ -35,8 +37,9 @@ const REACH: usize = 128;
 /// The score that each word of a newly added role starts with, low enough for the role not to be proposed at once.
 const NEW_ROLE_SCORE: f32 = -1.5;
 
-/// How many classes each output has.
+/// How deep the trunk is, and how many classes each output has.
 pub(super) struct Sizes {
+    pub(super) trunk_layers: usize,
     pub(super) roles: usize,
     pub(super) tags: usize,
     pub(super) relations: usize,
@@ -110,7 +113,7 @@ impl Network {
         Self {
             input: Linear::new(params, standardiser.width(), TRUNK_INPUT, random),
             standardiser,
-            trunk: Stack::new(params, TRUNK_INPUT, TRUNK_HIDDEN, TRUNK_LAYERS, random),
+            trunk: Stack::new(params, TRUNK_INPUT, TRUNK_HIDDEN, sizes.trunk_layers, random),
             predicates: Linear::new(params, trunk, predicates::CLASSES, random),
             tags: Linear::new(params, trunk, sizes.tags.max(1), random),
             dependent: Linear::new(params, trunk, ARC_WIDTH, random),
@@ -142,22 +145,25 @@ impl Network {
         self.frame_features.grow(params, sense_features);
     }
 
-    /// The trunk's states: a row for each word of each sentence.
-    pub(super) fn read(&self, tape: &mut Tape<'_>, sentences: &[&Sentence]) -> Var {
-        let vectors = tape.input(self.standardiser.rows(sentences));
-        self.read_vectors(tape, vectors, sentences)
+    fn is_lean(&self) -> bool {
+        self.trunk.depth() < TRUNK_LAYERS
     }
 
-    /// The same from standardised `vectors`, in place of the sentences' own.
-    pub(super) fn read_vectors(&self, tape: &mut Tape<'_>, vectors: Var, sentences: &[&Sentence]) -> Var {
-        let vectors = tape.dropout(vectors, DROPOUT);
+    fn dropout(&self) -> f32 {
+        if self.is_lean() { LEAN_DROPOUT } else { DROPOUT }
+    }
+
+    /// The trunk's states from standardised `vectors`: a row for each word of each sentence. A lean network has them
+    /// before dropout too, to be compared with its teacher's.
+    pub(super) fn read(&self, tape: &mut Tape<'_>, vectors: Var, sentences: &[&Sentence]) -> (Var, Option<Var>) {
+        let vectors = tape.dropout(vectors, self.dropout());
         let input = self.input.apply(tape, vectors);
-        self.trunk.apply(
-            tape,
-            input,
-            &sentences.iter().map(|sentence| sentence.words().len()).collect::<Vec<_>>(),
-            DROPOUT,
-        )
+        let lengths = Vec::from_iter(sentences.iter().map(|sentence| sentence.words().len()));
+        if !self.is_lean() {
+            return (self.trunk.apply(tape, input, &lengths, DROPOUT), None);
+        }
+        let states = self.trunk.apply(tape, input, &lengths, 0.0);
+        (tape.dropout(states, LEAN_DROPOUT), Some(states))
     }
 
     /// Each word as a dependent and as a governor, after Dozat and Manning (2017).
@@ -165,7 +171,7 @@ impl Network {
         [self.dependent, self.governor].map(|linear| {
             let end = linear.apply(tape, trunk);
             let end = tape.relu(end);
-            tape.dropout(end, DROPOUT)
+            tape.dropout(end, self.dropout())
         })
     }
 
@@ -213,7 +219,7 @@ impl Network {
         let input = tape.add(input, markers);
 
         let lengths: Vec<usize> = queries.iter().map(|(_, query)| query.window.len()).collect();
-        let states = self.branch.apply(tape, input, &lengths, DROPOUT);
+        let states = self.branch.apply(tape, input, &lengths, self.dropout());
         let branch_states = tape.gather(states, predicate_rows);
         let senses = self.score_senses(tape, [predicate_states, branch_states], queries);
         let frames = self.frame_features.weighted_sums(tape, likely_features(tape.value(senses), queries));
@@ -227,7 +233,7 @@ impl Network {
         let hidden = self.frame_states.apply(tape, states);
         let hidden = tape.add(hidden, frames);
         let hidden = tape.relu(hidden);
-        let hidden = tape.dropout(hidden, DROPOUT);
+        let hidden = tape.dropout(hidden, self.dropout());
         let (general, particular) = (self.roles.apply(tape, states), self.frame_roles.apply(tape, hidden));
         tape.add(general, particular)
     }
