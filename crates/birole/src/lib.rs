@@ -43,7 +43,7 @@ pub use birole_pipeline::model::load_part;
 pub use birole_pipeline::{Aligner, Ensemble, Error, Event, InvalidOption, LinkModel, Monitor, Options, View};
 pub use birole_record::{
     Argument, Candidate, CharRange, Check, Excerpt, Finding, FindingKind, Frame, InvalidRecord, Link, Pair, Phrase,
-    Record, Role, Severity, Side, Span, Token, TokenRange, Tree,
+    Record, Role, Severity, Side, Span, Term, Token, TokenRange, Tree,
 };
 pub use birole_score::Pairing;
 pub use birole_train::{Training, TrainingReport, TrainingWarning, Tuning};

@@ -79,8 +79,8 @@ pub struct Encoder {
 
 #[derive(clap::Args)]
 pub struct Model {
-    /// A folder that `train` or `tune` wrote, or `base` for the built-in model [default: base]
-    #[arg(long, value_name = "DIR")]
+    /// `base`; `small`, which is faster and needs no download; or a folder that `train` or `tune` wrote [default: base]
+    #[arg(long, value_name = "MODEL")]
     pub model: Option<PathBuf>,
     #[command(flatten)]
     pub encoder: Encoder,

@@ -1,6 +1,7 @@
 //! Loads the encoder and runs batches of sentences through it.
 
 use std::{
+    cell::Cell,
     ops::Range,
     path::Path,
     sync::{Arc, OnceLock},
@@ -24,6 +25,8 @@ const BATCH_ROWS: usize = 256;
 
 /// Every so many embeddings are read to find their centre.
 const CENTRE_STEP: usize = 250;
+
+thread_local!(static SCRATCH: Cell<Scratch> = Cell::default());
 
 /// The vectors of one sentence.
 #[derive(Clone, Debug, Default)]
@@ -185,27 +188,33 @@ impl Encoder {
         let batches: Vec<_> = batches.collect();
         let outputs = batches.par_iter().map(|batch| {
             let (mut states, rows) = self.embed(batch, |id| self.embedding(id))?;
-            let (mut outputs, mut scratch) = (Vec::new(), Scratch::new(states.rows(), &self.config));
-            for (layer, depth) in self.layers.iter().zip(1..) {
-                states = layer.apply(states, &rows, self.config.num_attention_heads.get(), &mut scratch);
-                outputs.extend(layers.contains(&depth).then(|| states.clone()));
-            }
-            Ok((outputs, rows))
-        });
-        let outputs: Vec<_> = outputs.collect::<Result<_, Error>>()?;
-
-        let blank = |pieces: &Pieces| vec![Matrix::zeros(pieces.ids.len(), self.width()); layers.len()];
-        let mut encodings =
-            Vec::from_iter(pieces.iter().map(|it| Encoding { word_of: it.word_of.clone(), layers: blank(it) }));
-        for (batch, (outputs, rows)) in batches.into_iter().zip(outputs) {
-            for (sequence, rows) in batch.iter().zip(rows) {
-                for (layer, output) in encodings[sequence.sentence].layers.iter_mut().zip(&outputs) {
-                    let kept = output.row_block(sequence.kept(rows.start));
-                    layer.row_block_mut(sequence.window.kept.clone()).copy_from_slice(kept);
+            let mut outputs = vec![Vec::new(); batch.len()];
+            SCRATCH.with(|spare| {
+                let mut scratch = spare.take().fitted(states.rows(), &self.config);
+                for (layer, depth) in self.layers.iter().zip(1..) {
+                    let heads = self.config.num_attention_heads.get();
+                    states = layer.apply(std::mem::take(&mut states), &rows, heads, &mut scratch);
+                    for ((sequence, rows), kept) in batch.iter().zip(&rows).zip(&mut outputs) {
+                        kept.extend(layers.contains(&depth).then(|| states.row_block(sequence.kept(rows.start)).to_vec()));
+                    }
                 }
+                spare.set(scratch);
+            });
+            Ok(outputs)
+        });
+        let outputs: Vec<Vec<Vec<Vec<f32>>>> = outputs.collect::<Result<_, Error>>()?;
+
+        let mut values = vec![vec![Vec::new(); layers.len()]; pieces.len()];
+        for (sequence, window) in sequences.iter().zip(outputs.into_iter().flatten()) {
+            for (all, kept) in values[sequence.sentence].iter_mut().zip(window) {
+                if all.is_empty() { *all = kept } else { all.extend(kept) }
             }
         }
-        Ok(encodings)
+        let encodings = pieces.into_iter().zip(values).map(|(Pieces { word_of, .. }, layers)| {
+            let layers = layers.into_iter().map(|values| Matrix::from_vec(word_of.len(), self.width(), values)).collect();
+            Encoding { word_of, layers }
+        });
+        Ok(encodings.collect())
     }
 
     /// Each word's static embedding, centred and of length 1. Unlike the layers' vectors, it does not depend on the

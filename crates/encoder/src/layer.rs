@@ -7,7 +7,10 @@ use rten_simd::SimdUnaryOp;
 use rten_vecmath::Gelu;
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Config, PROJECTIONS};
+use crate::{
+    config::{Config, PROJECTIONS},
+    gelu::QuickGelu,
+};
 
 /// A layer as a file has it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -27,12 +30,17 @@ impl<W> Stored<W> {
 
 pub(crate) struct Layer {
     projections: [Dense; PROJECTIONS],
+    activate: fn(&mut [f32]),
     norms: [Norm; 2],
 }
 
 impl Layer {
     pub(crate) fn new(Stored { projections, norms }: Stored, precision: Precision) -> Self {
-        Self { projections: projections.map(|(weights, bias)| Dense::new(&weights, bias, precision)), norms }
+        let activate: fn(&mut [f32]) = match precision {
+            Precision::Int8 => |row| QuickGelu.map_mut(row),
+            _ => |row| Gelu {}.map_mut(row),
+        };
+        Self { projections: projections.map(|(weights, bias)| Dense::new(&weights, bias, precision)), activate, norms }
     }
 
     pub(crate) fn apply(
@@ -47,20 +55,21 @@ impl Layer {
         merge.add_to(x.data_mut(), attend(&scratch.inputs, sequences, heads).data());
         let mut x = self.norms[0].apply(x);
         expand.apply_into(&x, &mut scratch.inner);
-        contract.add_activated_to(&mut x, &mut scratch.inner, |row| Gelu {}.map_mut(row));
+        contract.add_activated_to(&mut x, &mut scratch.inner, self.activate);
         self.norms[1].apply(x)
     }
 }
 
-/// Scratch buffers for a batch's two widest matrices, which all layers reuse.
+/// Scratch buffers for a batch's two widest matrices, which all layers and later batches reuse.
+#[derive(Default)]
 pub(crate) struct Scratch {
     inputs: Matrix,
     inner: Matrix,
 }
 
 impl Scratch {
-    pub(crate) fn new(rows: usize, config: &Config) -> Self {
+    pub(crate) fn fitted(self, rows: usize, config: &Config) -> Self {
         let [(_, inputs), _, (_, inner), _] = config.shapes();
-        Self { inputs: Matrix::zeros(rows, inputs), inner: Matrix::zeros(rows, inner) }
+        Self { inputs: self.inputs.reshaped(rows, inputs), inner: self.inner.reshaped(rows, inner) }
     }
 }

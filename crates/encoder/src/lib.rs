@@ -8,6 +8,7 @@ mod download;
 mod encoder;
 mod environment;
 mod error;
+mod gelu;
 mod hub;
 mod layer;
 mod pretrained;

@@ -102,7 +102,7 @@ impl<'a> Tunable<'a> {
         let sequences = encoder.sequences(sentences.iter().copied());
         let Ok((states, rows)) = encoder.embed(&sequences, |id| Ok::<_, Infallible>(self.embeddings[&id].clone()));
         let untuned = encoder.layers.len() - self.layers.len();
-        let mut scratch = Scratch::new(states.rows(), &encoder.config);
+        let mut scratch = Scratch::default().fitted(if untuned > 0 { states.rows() } else { 0 }, &encoder.config);
         let states = encoder.layers[..untuned]
             .iter()
             .fold(states, |states, layer| layer.apply(states, &rows, heads, &mut scratch));

@@ -43,6 +43,13 @@ impl Matrix {
         Self { rows, cols, data }
     }
 
+    /// Its memory as a matrix of another shape, whose values are left over or zeros.
+    #[must_use]
+    pub fn reshaped(mut self, rows: usize, cols: usize) -> Self {
+        self.data.resize(rows * cols, 0.0);
+        Self { rows, cols, ..self }
+    }
+
     /// The number of rows.
     #[inline]
     pub fn rows(&self) -> usize {

@@ -31,11 +31,11 @@ impl SmallProduct {
         assert_eq!(left.shape[1], right.shape[0], "the shapes of a product must agree");
         let [depth, cols] = right.shape;
         (self.rows, self.cols, self.stride) = (left.shape[0], cols, cols.next_multiple_of(PADDING));
-        self.values.resize(self.rows.next_multiple_of(ROWS) * self.stride, 0.0);
-        self.right.clear();
-        self.right.resize(depth * self.stride, 0.0);
+        self.values.resize(self.values.len().max(self.rows.next_multiple_of(ROWS) * self.stride), 0.0);
+        // What is left over in the padding is finite, and reaches only the product's own padding.
+        self.right.resize(self.right.len().max(depth * self.stride), 0.0);
         if right.strides[1] == 1 {
-            for (row, padded) in self.right.chunks_exact_mut(self.stride.max(1)).enumerate() {
+            for (row, padded) in self.right.chunks_exact_mut(self.stride.max(1)).take(depth).enumerate() {
                 padded[..cols].copy_from_slice(&right.data[row * right.strides[0]..][..cols]);
             }
         } else {

@@ -33,6 +33,10 @@ fn squares(from: &[Quad], from_stride: usize, [rows, cols]: [usize; 2], to: &mut
         for col in (0..cols).step_by(SIDE) {
             let square = &from[row * from_stride + col..][..(SIDE - 1) * from_stride + SIDE];
             let turned = &mut to[col * to_stride + row..][..(SIDE - 1) * to_stride + SIDE];
+            // Rows lie pages apart, where the CPU does not see the pattern.
+            for ahead in (2 * SIDE..3 * SIDE).filter(|_| col % (2 * SIDE) == 0) {
+                _mm_prefetch::<_MM_HINT_T0>(square.as_ptr().wrapping_add(ahead * from_stride).cast());
+            }
             for half in [0, 4] {
                 // SAFETY: `square` holds eight rows of eight values, and `turned` has room for as many.
                 unsafe {

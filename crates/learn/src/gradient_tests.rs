@@ -155,6 +155,11 @@ fn a_sequence_does_not_depend_on_its_batch() {
         tape.value(states).clone()
     };
     assert_eq!(states(0..7, &[3, 4]).row_block(0..3), states(0..3, &[3]).data());
+
+    let mut learning = Tape::training(&params, random);
+    let inputs = gates.lookup(&mut learning, 0..7);
+    let learnt = lstm.apply(&mut learning, inputs, &[3, 4]);
+    assert_eq!(*learning.value(learnt), states(0..7, &[3, 4]));
 }
 
 #[test]

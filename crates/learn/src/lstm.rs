@@ -7,7 +7,7 @@ use rten_simd::SimdUnaryOp;
 use rten_vecmath::{Sigmoid, Tanh};
 use serde::{Deserialize, Serialize};
 
-use crate::{Dense, Matrix, Params, Precision, Random, Tape, Var, params::ParamId};
+use crate::{Dense, Matrix, Params, Precision, Random, Tape, Var, end_to_end, params::ParamId};
 
 /// The recurrent half of a BiLSTM. The caller makes the gates' inputs, so that it can share them between sequences.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -39,6 +39,12 @@ impl BiLstm {
         let (params, hidden) = (tape.params, self.hidden);
         let input = tape.value(gates);
         let mut output = Matrix::zeros(input.rows(), self.outputs());
+        if !tape.is_training() {
+            for (direction, weights) in self.recurrent.into_iter().enumerate() {
+                predict(lengths, direction, input, params.packed(weights), &mut output);
+            }
+            return tape.input(output);
+        }
         let passes = [0, 1].map(|direction| {
             let mut pass = Pass::new(lengths, direction, input);
             pass.forward(params.packed(self.recurrent[direction]));
@@ -57,7 +63,57 @@ impl BiLstm {
     }
 }
 
-/// One direction's run. Its rows are ordered by time step, longest sequence first, so that a step is one matmul.
+/// The rows of sequences of these lengths in the order of time steps, longest sequence first, so that a step is one
+/// matmul. Each step is a range of that order.
+fn by_time(lengths: &[usize], direction: usize) -> (Vec<usize>, Vec<Range<usize>>) {
+    let mut sequences = end_to_end(lengths.iter().copied());
+    sequences.sort_by_key(|rows| Reverse(rows.len()));
+    let (mut order, mut steps) = (Vec::new(), Vec::new());
+    for time in 0..sequences.first().map_or(0, Range::len) {
+        let start = order.len();
+        let running = sequences.iter().take_while(|rows| rows.len() > time);
+        order.extend(running.map(|rows| if direction == 0 { rows.start + time } else { rows.end - 1 - time }));
+        steps.push(start..order.len());
+    }
+    (order, steps)
+}
+
+/// One step of one sequence. `gates` go from their inputs to their values, and `cell` from its old value to its new one.
+fn advance(gates: &mut [f32], cell: &mut [f32], squashed: &mut [f32], state: &mut [f32]) {
+    let hidden = cell.len();
+    let (switches, content) = gates.split_at_mut(3 * hidden);
+    Sigmoid {}.map_mut(switches);
+    Tanh {}.map_mut(content);
+    let [input, forget, output] = [0, 1, 2].map(|gate| &switches[gate * hidden..][..hidden]);
+    let (content, squashed) = (&content[..hidden], &mut squashed[..hidden]);
+    for unit in 0..hidden {
+        cell[unit] = forget[unit] * cell[unit] + input[unit] * content[unit];
+        squashed[unit] = cell[unit];
+    }
+    Tanh {}.map_mut(squashed);
+    state.iter_mut().zip(output.iter().zip(&*squashed)).for_each(|(state, (gate, cell))| *state = gate * cell);
+}
+
+/// Fills one direction's half of `output`. Unlike a [`Pass`] it keeps only the last step, which stays in the cache.
+fn predict(lengths: &[usize], direction: usize, input: &Matrix, weights: &Dense, output: &mut Matrix) {
+    let ((order, steps), hidden) = (by_time(lengths, direction), output.cols() / 2);
+    let [mut cells, mut states] = [(); 2].map(|()| Matrix::zeros(lengths.len(), hidden));
+    let (mut gates, mut squashed) = (Vec::new(), vec![0.0; hidden]);
+    for step in steps {
+        let rows = &order[step.clone()];
+        gates.clear();
+        rows.iter().for_each(|&row| gates.extend_from_slice(&input.row(row)[direction * 4 * hidden..][..4 * hidden]));
+        if step.start > 0 {
+            weights.add_to(&mut gates, states.row_block(0..rows.len()));
+        }
+        for (nth, (gates, &row)) in gates.chunks_exact_mut(4 * hidden).zip(rows).enumerate() {
+            advance(gates, cells.row_mut(nth), &mut squashed, states.row_mut(nth));
+            output.row_mut(row)[direction * hidden..][..hidden].copy_from_slice(states.row(nth));
+        }
+    }
+}
+
+/// One direction's run in training, with its rows [by time](by_time).
 struct Pass {
     direction: usize,
     /// The caller's row for each of ours.
@@ -73,21 +129,8 @@ struct Pass {
 
 impl Pass {
     fn new(lengths: &[usize], direction: usize, input: &Matrix) -> Self {
-        let mut end = 0;
-        let mut sequences: Vec<Range<usize>> = Vec::with_capacity(lengths.len());
-        for length in lengths {
-            sequences.push(end..end + length);
-            end += length;
-        }
-        sequences.sort_by_key(|rows| Reverse(rows.len()));
-        let (mut order, mut steps) = (Vec::with_capacity(end), Vec::new());
-        for time in 0..sequences.first().map_or(0, Range::len) {
-            let start = order.len();
-            let running = sequences.iter().take_while(|rows| rows.len() > time);
-            order.extend(running.map(|rows| if direction == 0 { rows.start + time } else { rows.end - 1 - time }));
-            steps.push(start..order.len());
-        }
-        let [cells, squashed_cells, states] = [(); 3].map(|()| Matrix::zeros(end, input.cols() / 8));
+        let (order, steps) = by_time(lengths, direction);
+        let [cells, squashed_cells, states] = [(); 3].map(|()| Matrix::zeros(order.len(), input.cols() / 8));
         let mut pass = Self { direction, order, steps, gates: Matrix::default(), cells, squashed_cells, states };
         pass.gates = pass.gather(input);
         pass
@@ -125,17 +168,8 @@ impl Pass {
                 self.cells.data_mut().copy_within(before.start * hidden..before.end * hidden, rows.start * hidden);
             }
             for row in rows {
-                let (switches, content) = self.gates.row_mut(row).split_at_mut(3 * hidden);
-                Sigmoid {}.map_mut(switches);
-                Tanh {}.map_mut(content);
-                let [input, forget, output] = [0, 1, 2].map(|gate| &switches[gate * hidden..][..hidden]);
-                let (cell, content) = (&mut self.cells.row_mut(row)[..hidden], &content[..hidden]);
-                (0..hidden).for_each(|unit| cell[unit] = forget[unit] * cell[unit] + input[unit] * content[unit]);
-                let squashed = self.squashed_cells.row_mut(row);
-                squashed.copy_from_slice(cell);
-                Tanh {}.map_mut(squashed);
-                let factors = output.iter().zip(&*squashed);
-                self.states.row_mut(row).iter_mut().zip(factors).for_each(|(state, (gate, cell))| *state = gate * cell);
+                let Self { gates, cells, squashed_cells, states, .. } = self;
+                advance(gates.row_mut(row), cells.row_mut(row), squashed_cells.row_mut(row), states.row_mut(row));
             }
         }
     }

@@ -39,6 +39,13 @@ impl<'a> Backward<'a> {
         self.gradients[var.0].get_or_insert_with(|| Matrix::zeros(value.rows(), value.cols()))
     }
 
+    fn add_borrowed(&mut self, var: Var, gradient: &Matrix) {
+        match &mut self.gradients[var.0] {
+            Some(sum) => sum.add(gradient),
+            empty => *empty = Some(gradient.clone()),
+        }
+    }
+
     pub(crate) fn add(&mut self, var: Var, gradient: Matrix) {
         match &mut self.gradients[var.0] {
             Some(sum) => sum.add(&gradient),
@@ -70,9 +77,13 @@ impl<'p> Tape<'p> {
         Var(self.values.len() - 1)
     }
 
+    pub(crate) fn is_training(&self) -> bool {
+        self.random.is_some()
+    }
+
     pub(crate) fn push(&mut self, value: Matrix, step: impl FnOnce(&mut Backward<'_>, Matrix) + 'p) -> Var {
         let var = self.input(value);
-        if self.random.is_some() {
+        if self.is_training() {
             self.steps[var.0] = Some(Box::new(step));
         }
         var
@@ -103,10 +114,11 @@ impl<'p> Tape<'p> {
 
     /// `a + b`.
     pub fn add(&mut self, a: Var, b: Var) -> Var {
-        let mut sum = self.value(a).clone();
-        sum.add(self.value(b));
-        self.push(sum, move |backward, gradient| {
-            backward.add(a, gradient.clone());
+        let (first, second) = (self.value(a), self.value(b));
+        assert_eq!(first.cols(), second.cols(), "only matrices of one shape add");
+        let sums = first.data().iter().zip(second.data()).map(|(a, b)| a + b).collect();
+        self.push(Matrix::from_vec(first.rows(), first.cols(), sums), move |backward, gradient| {
+            backward.add_borrowed(a, &gradient);
             backward.add(b, gradient);
         })
     }
@@ -141,8 +153,13 @@ impl<'p> Tape<'p> {
 
     /// Negative values become 0.
     pub fn relu(&mut self, x: Var) -> Var {
-        let mask = self.value(x).data().iter().map(|&value| f32::from(value > 0.0)).collect();
-        self.mask(x, mask)
+        let input = self.value(x);
+        let values = input.data().iter().map(|&value| if value > 0.0 { value } else { 0.0 }).collect();
+        self.push(Matrix::from_vec(input.rows(), input.cols(), values), move |backward, mut gradient| {
+            let inputs = backward.value(x).data();
+            gradient.data_mut().iter_mut().zip(inputs).for_each(|(it, &input)| *it *= f32::from(input > 0.0));
+            backward.add(x, gradient);
+        })
     }
 
     /// In training, zeroes each value with probability `rate` and scales up the rest.
@@ -152,12 +169,9 @@ impl<'p> Tape<'p> {
         random.fill_bytes(&mut draws);
         let dropped = (rate * 256.0) as u8;
         let scale = 256.0 / (256.0 - f32::from(dropped));
-        self.mask(x, draws.into_iter().map(|draw| f32::from(draw >= dropped) * scale).collect())
-    }
-
-    fn mask(&mut self, x: Var, mask: Vec<f32>) -> Var {
         let apply = move |mut matrix: Matrix| {
-            matrix.data_mut().iter_mut().zip(&mask).for_each(|(value, factor)| *value *= factor);
+            let factors = draws.iter().map(|&draw| if draw >= dropped { scale } else { 0.0 });
+            matrix.data_mut().iter_mut().zip(factors).for_each(|(value, factor)| *value *= factor);
             matrix
         };
         let value = apply(self.value(x).clone());

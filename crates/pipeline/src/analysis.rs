@@ -47,6 +47,11 @@ impl PairAnalysis<'_> {
         if side == 0 { self.alignment.strength(own, other) } else { self.alignment.strength(other, own) }
     }
 
+    /// For each side, a row for each word: its vector as the word aligner sees it.
+    pub fn word_vectors(&self) -> [Matrix; 2] {
+        self.encoded.map(|side| self.aligner.word_vectors(&side.subwords()))
+    }
+
     /// The cosine of each source subword with each target subword.
     pub fn cosines(&self) -> Matrix {
         self.aligner.similarity(&self.encoded[0].subwords(), &self.encoded[1].subwords())

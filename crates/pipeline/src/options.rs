@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use birole_align::Symmetry;
 use birole_decode::{Constraints, Inference, Rules};
 use birole_learn::Precision;
+use birole_record::Term;
 use birole_views::Predicates;
 
 use crate::{Ensemble, InvalidOption, Monitor};
@@ -13,7 +14,7 @@ use crate::{Ensemble, InvalidOption, Monitor};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// A trained model's folder, in place of the built-in model, which `base` names too.
+    /// A trained model's folder, or the name of a built-in model: `base`, which is the default, or `small`.
     pub model: Option<PathBuf>,
     /// The encoder's folder, in place of the model hub's copy.
     pub encoder: Option<PathBuf>,
@@ -23,6 +24,8 @@ pub struct Options {
     pub langs: Vec<String>,
     /// Words that are each one token wherever raw text has them. A token holds no white space.
     pub dictionary: Vec<String>,
+    /// Terms and their agreed translations, for checking. A term that stands in several pairs may take any of theirs.
+    pub glossary: Vec<[Term; 2]>,
     /// Whether to label exactly the predicates that the input gives.
     pub keep_predicates: bool,
     /// Which predicates to find otherwise.
@@ -61,6 +64,7 @@ impl Default for Options {
             precision: Precision::default(),
             langs: Vec::new(),
             dictionary: Vec::new(),
+            glossary: Vec::new(),
             keep_predicates: false,
             predicates: Predicates::default(),
             mix: Ensemble::default(),

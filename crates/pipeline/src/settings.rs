@@ -4,6 +4,7 @@ use std::{fmt::Display, path::PathBuf, str::FromStr};
 
 use birole_decode::{Constraints, Merge, Rule};
 use birole_learn::Precision;
+use birole_record::Term;
 use birole_views::Predicates;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
@@ -18,6 +19,7 @@ struct Settings {
     precision: Option<String>,
     langs: Option<List>,
     dictionary: Vec<String>,
+    glossary: Vec<[Term; 2]>,
     keep_predicates: bool,
     predicates: Option<String>,
     views: Option<List>,
@@ -68,6 +70,7 @@ impl Settings {
             encoder: self.encoder,
             langs: self.langs.map(|list| list.0).unwrap_or_default(),
             dictionary: self.dictionary,
+            glossary: self.glossary,
             keep_predicates: self.keep_predicates,
             constraints: Constraints { link_limit: !self.no_c2, complete_links: !self.no_c3 },
             candidates: self.candidates,

@@ -1,8 +1,10 @@
 //! Whether a translation keeps who did what to whom.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
-use crate::CharRange;
+use crate::{CharRange, Role};
 
 /// The verdict on a pair.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,12 +30,24 @@ pub struct Finding {
     pub source: Excerpt,
     /// Where it is in the target. For something dropped, this is what lacks it.
     pub target: Excerpt,
+    /// The probability that it is an error.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub probability: Option<f32>,
+    /// The role that it lies in, if it lies in an argument.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
+    /// The words of the predicate that it belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub predicate: Option<String>,
+    /// What is wrong, in a sentence for a translator.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
 }
 
 impl Finding {
     /// A finding at these places in the source and the target.
     pub fn new(kind: FindingKind, severity: Severity, [source, target]: [Excerpt; 2]) -> Self {
-        Self { kind, severity, source, target }
+        Self { kind, severity, source, target, probability: None, role: None, predicate: None, message: None }
     }
 }
 
@@ -58,7 +72,7 @@ pub enum Severity {
 }
 
 /// What a finding is of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FindingKind {
@@ -84,12 +98,56 @@ pub enum FindingKind {
     Opposite,
     /// Two linked arguments say different things in some other way.
     ArgumentChanged,
+    /// A predicate, or words outside all frames, say something else.
+    Mistranslated,
+    /// The target is a copy of the source, or is not in its own language.
+    Untranslated,
+    /// The target repeats itself, and the source does not.
+    Repetition,
+    /// A placeholder such as `%s` or `{name}` is lost, added or changed.
+    PlaceholderChanged,
+    /// A tag such as `</b>` is lost, added or changed.
+    MarkupChanged,
+    /// A URL or a mail address is lost, added or changed.
+    AddressChanged,
+    /// A number has another unit or currency.
+    UnitChanged,
+    /// A term is not translated as the glossary says.
+    TermChanged,
 }
 
-impl std::fmt::Display for Finding {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let names = serde_json::json!([self.kind, self.severity]);
-        let name = |nth: usize| names[nth].as_str().unwrap_or_default().replace('_', " ");
-        write!(f, "{} ({}): {} / {}", name(0), name(1), self.source.text, self.target.text)
+impl fmt::Display for FindingKind {
+    /// Its name in a record, with spaces between the words.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&serde_json::json!(self).as_str().unwrap_or_default().replace('_', " "))
+    }
+}
+
+/// One side of a glossary's entry.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Term {
+    /// A word or a phrase.
+    pub text: String,
+    /// Its language's tag. Without one, its script decides.
+    #[serde(default)]
+    pub lang: Option<String>,
+}
+
+impl Term {
+    /// A term in the language of this tag.
+    pub fn new(text: impl Into<String>, lang: Option<String>) -> Self {
+        Self { text: text.into(), lang }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let severity = if self.severity == Severity::Serious { "serious" } else { "minor" };
+        write!(f, "{} ({severity}): ", self.kind)?;
+        match &self.message {
+            Some(message) => f.write_str(message),
+            None => write!(f, "{} / {}", self.source.text, self.target.text),
+        }
     }
 }

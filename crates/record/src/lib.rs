@@ -15,7 +15,7 @@ mod side;
 mod tree;
 mod validate;
 
-pub use check::{Check, Excerpt, Finding, FindingKind, Severity};
+pub use check::{Check, Excerpt, Finding, FindingKind, Severity, Term};
 pub use cursor::Cursor;
 pub use frame::{Argument, Candidate, Frame, Span, is_light_roleset};
 pub use language::Language;

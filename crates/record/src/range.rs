@@ -21,6 +21,7 @@ macro_rules! range {
             }
 
             /// How many positions it holds.
+            #[inline]
             pub fn len(self) -> usize {
                 self.end.saturating_sub(self.start)
             }
@@ -31,11 +32,13 @@ macro_rules! range {
             }
 
             /// Whether it holds `position`.
+            #[inline]
             pub fn contains(self, position: usize) -> bool {
                 self.indices().contains(&position)
             }
 
             /// Whether the two share a position.
+            #[inline]
             pub fn overlaps(self, other: Self) -> bool {
                 self.start.max(other.start) < self.end.min(other.end)
             }
@@ -46,6 +49,7 @@ macro_rules! range {
             }
 
             /// Its positions, for slicing or iterating.
+            #[inline]
             pub fn indices(self) -> std::ops::Range<usize> {
                 self.start..self.end
             }

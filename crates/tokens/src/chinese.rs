@@ -1,9 +1,10 @@
 //! The features of a word boundary in Chinese: the characters around a gap, and how jieba's dictionary and the training
 //! text's vocabulary would cut them.
 
+use jieba_rs::Jieba;
+
 use crate::atoms::{Atom, Kind};
 use crate::linear::Features;
-use crate::normalise::JIEBA;
 use crate::vocabulary::Vocabulary;
 
 /// The longest dictionary word that is looked for, in characters.
@@ -26,9 +27,9 @@ pub fn gaps(atoms: &[Atom], vocabulary: &Vocabulary, mut each: impl FnMut(usize,
     let bytes: Vec<usize> = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
     let slice = |start: usize, end: usize| &text[bytes[start.min(atoms.len())]..bytes[end.min(atoms.len())]];
     let classes: Vec<&str> = atoms.iter().map(class).collect();
-    let known = words(&text, false);
-    let guessed = words(&text, true);
-    let [ending, starting, crossing] = dictionary_matches(atoms.len(), |start, end| JIEBA.has_word(slice(start, end)));
+    let jieba = crate::jieba::for_text(&text);
+    let [known, guessed] = [false, true].map(|guess| words(&jieba, &text, guess));
+    let [ending, starting, crossing] = dictionary_matches(atoms.len(), |start, end| jieba.has_word(slice(start, end)));
     let seen = dictionary_matches(atoms.len(), |start, end| vocabulary.has_word(slice(start, end)));
 
     for at in (1..atoms.len()).filter(|&at| !atoms[at - 1].parts_from(&atoms[at])) {
@@ -53,7 +54,7 @@ pub fn gaps(atoms: &[Atom], vocabulary: &Vocabulary, mut each: impl FnMut(usize,
 
         // The dictionary lists phrases such as 很漂亮 and 看书 as words; the tags of their parts give them away.
         let parts = [slice(known[at - 1].start, at), slice(at, known[at].end)];
-        let [first, second] = parts.map(dictionary_tag);
+        let [first, second] = parts.map(|part| dictionary_tag(&jieba, part));
         let (verdict, tag) = if known[at].start == at { ("cut", "") } else { ("join", known[at].tag) };
         let size = COUNTS[(known[at].end - known[at - 1].start).min(LONGEST_WORD)];
         features.add(&[verdict, first, second]);
@@ -129,15 +130,15 @@ fn class(atom: &Atom) -> &'static str {
 }
 
 /// The word that holds each character; with `guess`, jieba also makes up words that its dictionary lacks.
-fn words(text: &str, guess: bool) -> Vec<Word<'_>> {
-    let words = JIEBA.tag(text, guess).into_iter();
+fn words<'a>(jieba: &'a Jieba, text: &'a str, guess: bool) -> Vec<Word<'a>> {
+    let words = jieba.tag(text, guess).into_iter();
     let words = words.map(|word| Word { text: word.word, tag: word.tag, start: word.start, end: word.end });
     words.flat_map(|word| std::iter::repeat_n(word, word.end - word.start)).collect()
 }
 
 /// The part of speech of a dictionary word; empty for other text.
-fn dictionary_tag(text: &str) -> &str {
-    match JIEBA.tag(text, false).as_slice() {
+fn dictionary_tag<'a>(jieba: &'a Jieba, text: &'a str) -> &'a str {
+    match jieba.tag(text, false).as_slice() {
         [word] => word.tag,
         _ => "",
     }

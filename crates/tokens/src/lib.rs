@@ -17,6 +17,7 @@ mod chinese;
 mod dictionary;
 mod english;
 mod european;
+mod jieba;
 mod language;
 mod linear;
 mod normalise;

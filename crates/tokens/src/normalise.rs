@@ -1,14 +1,11 @@
 //! One spelling for each word, so that script and typography change neither the tokens nor what the encoder sees.
 
-use std::sync::LazyLock;
-
 use birole_record::{Language, Token};
-use jieba_rs::Jieba;
 
-use crate::characters::{is_invisible, straight, usual_width};
-
-/// The Chinese dictionary, loaded on first use.
-pub static JIEBA: LazyLock<Jieba> = LazyLock::new(Jieba::new);
+use crate::{
+    characters::{is_invisible, straight, usual_width},
+    jieba,
+};
 
 /// The words in which 著 is read zhù, and stays in simplified script. Elsewhere it is Taiwan's spelling of 着.
 const ZHU_WORDS: [&str; 26] = [
@@ -76,9 +73,10 @@ pub fn simplify(text: &mut [char]) {
 /// Whether the 著 between these characters is in a zhù word, and not just beside one: 随著名单 is 随着|名单.
 fn reads_zhu(before: &[char], after: &[char]) -> bool {
     let [zhu, zhe] = ['著', '着'].map(|c| before.iter().chain([&c]).chain(after).collect::<String>());
-    let words = JIEBA.cut(&zhu, false);
+    let jieba = jieba::for_text(&format!("{zhu} {zhe}"));
+    let words = jieba.cut(&zhu, false);
     let word = words.iter().find(|word| word.end > before.len()).map_or("", |word| word.word);
-    ZHU_WORDS.iter().any(|known| word.contains(known)) && words.len() <= JIEBA.cut(&zhe, false).len()
+    ZHU_WORDS.iter().any(|known| word.contains(known)) && words.len() <= jieba.cut(&zhe, false).len()
 }
 
 #[cfg(test)]

@@ -127,6 +127,7 @@ fn untrained<'a>(
         bundle: Some(bundle),
         labellers: Labellers { span: teacher.labellers.span.student(&sentences), syntax: None },
         aligner: WordAligner::fit(encoded.iter().map(Encoded::subwords)),
+        judge: None,
         ..teacher.clone()
     })
 }

@@ -11,7 +11,7 @@ use crate::Error;
 ///
 /// Since format 2 the manifest describes the encoder, the tokenizer ends with a vocabulary, the word aligner says how
 /// many layers it has, and the adapters may start at any layer, not just the third. Since format 3 a model may hold
-/// its whole encoder in place of adapters, a parser and tree views, and a network's weights may be in 8 bits.
+/// its whole encoder in place of adapters, a parser and tree views, it may have a judge, and weights may be in 8 bits.
 pub(crate) const FORMAT: u32 = 3;
 const MAGIC: &[u8] = b"birole\n";
 const DAMAGED: &str = "the file is cut off or damaged";
@@ -58,7 +58,7 @@ pub(super) fn unwrap_links<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Strin
 }
 
 /// The file's format and its body, if its header is sound.
-fn checked(bytes: &[u8]) -> Result<(u32, &[u8]), String> {
+pub(super) fn checked(bytes: &[u8]) -> Result<(u32, &[u8]), String> {
     let rest = bytes.strip_prefix(MAGIC).ok_or("the file is damaged, or is no part of a birole model")?;
     let (format, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
     let format = u32::from_le_bytes(*format);

@@ -19,6 +19,9 @@ pub struct Manifest {
     /// Whether the model holds a tuned copy of that encoder, cut down to Chinese and English. It then has no parser.
     #[serde(default)]
     pub holds_encoder: bool,
+    /// Whether it has a judge of translations.
+    #[serde(default)]
+    pub(super) has_judge: bool,
     /// The source and target language of the link model and of the tuned weights.
     pub langs: [String; 2],
     /// The decoder's weights.
@@ -35,7 +38,7 @@ impl Manifest {
     pub fn new(encoder: &Encoder, langs: [String; 2]) -> Self {
         let (pretrained, holds_encoder) = (encoder.description().clone(), encoder.folder().is_none());
         let weights = Tuned::default();
-        Self { format: file::FORMAT, pretrained, encoder: encoder.checksum(), holds_encoder, langs, weights }
+        Self { format: file::FORMAT, pretrained, encoder: encoder.checksum(), holds_encoder, has_judge: false, langs, weights }
     }
 
     /// Refuses any encoder but the one that the model was trained on.
@@ -61,8 +64,8 @@ impl Manifest {
     }
 
     /// The file's text, in the current format.
-    pub(super) fn to_json(&self) -> String {
-        let current = Self { format: file::FORMAT, ..self.clone() };
+    pub(super) fn to_json(&self, has_judge: bool) -> String {
+        let current = Self { format: file::FORMAT, has_judge, ..self.clone() };
         serde_json::to_string_pretty(&current).expect("the manifest is plain data") + "\n"
     }
 

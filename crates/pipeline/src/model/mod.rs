@@ -17,8 +17,9 @@ use birole_tokens::Tokenizer;
 use birole_views::{SpanLabeller, TreeLabellers};
 pub use manifest::Manifest;
 pub use rescorers::{Rescorers, RescorersByEnsemble};
+use serde::de::DeserializeOwned;
 pub use source::Source;
-use source::{ADAPTERS, ENCODER, LINKS, MANIFEST, PARSER, SPAN, TOKENS, TREES};
+use source::{ADAPTERS, ENCODER, JUDGE, LINKS, MANIFEST, PARSER, SPAN, TOKENS, TREES};
 pub use tuned::{Setting, Tuned};
 
 use crate::{Error, Event, InvalidOption, Monitor};
@@ -68,6 +69,8 @@ pub struct Model {
     pub aligner: WordAligner,
     /// The link models and rescorers.
     pub rescorers: RescorersByEnsemble,
+    /// The file of its judge of translations, if it has one. Only checking opens it.
+    pub judge: Option<Vec<u8>>,
     /// A checksum of the files that it was opened from.
     pub checksum: u32,
 }
@@ -105,8 +108,14 @@ impl Model {
         } else if bundle.as_ref().is_some_and(|bundle| !bundle.fits(&manifest.pretrained)) {
             return Err(unlike("encoder is not the one"));
         }
-        let (labellers, checksum) = (Labellers { span, syntax }, source.checksum(holds_encoder)?);
-        Ok(Self { manifest, tokenizer, adapters, bundle, labellers, aligner, rescorers, checksum })
+        let judge = manifest.has_judge.then(|| source.parse(JUDGE, |bytes| file::checked(bytes).map(|_| bytes.to_vec())));
+        let (labellers, judge, checksum) = (Labellers { span, syntax }, judge.transpose()?, source.checksum(&manifest)?);
+        Ok(Self { manifest, tokenizer, adapters, bundle, labellers, aligner, rescorers, judge, checksum })
+    }
+
+    /// Its judge of translations, as the crate that defines one reads it.
+    pub fn open_judge<T: DeserializeOwned>(&self) -> Result<Option<T>, Error> {
+        self.judge.as_deref().map(file::unwrap).transpose().map_err(|problem| Error::model(JUDGE.as_ref(), problem))
     }
 
     /// Has the `span` view of a model that holds its encoder multiply in these numbers, as the encoder does. Any other
@@ -160,11 +169,12 @@ impl Model {
                 vec![(ADAPTERS, file::wrap(&self.adapters)), (PARSER, file::wrap(parser)), (TREES, trees)]
             }
         };
+        parts.extend(self.judge.clone().map(|bytes| (JUDGE, bytes)));
         parts.extend([
             (TOKENS, file::wrap(&self.tokenizer)),
             (SPAN, file::wrap(&self.labellers.span)),
             (LINKS, file::wrap(&(&self.aligner, &self.rescorers))),
-            (MANIFEST, self.manifest.to_json().into_bytes()),
+            (MANIFEST, self.manifest.to_json(self.judge.is_some()).into_bytes()),
         ]);
         parts.iter().try_for_each(|(name, bytes)| file::replace(&folder.join(name), bytes))
     }

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::file;
+use super::{Manifest, file};
 use crate::Error;
 
 pub(super) const MANIFEST: &str = "model.json";
@@ -18,6 +18,7 @@ pub(super) const SPAN: &str = "span.bin";
 pub(super) const PARSER: &str = "parser.bin";
 pub(super) const TREES: &str = "trees.bin";
 pub(super) const LINKS: &str = "links.bin";
+pub(super) const JUDGE: &str = "judge.bin";
 
 /// The built-in model. It is a `static`, since every use of a `const` could put another copy into the binary.
 static BASE: [(&str, &[u8]); 7] = [
@@ -51,12 +52,12 @@ impl<'a> Source<'a> {
     }
 
     /// Sums up the manifest, and the checksums that the other files start with.
-    pub(super) fn checksum(self, holds_encoder: bool) -> Result<u32, Error> {
+    pub(super) fn checksum(self, manifest: &Manifest) -> Result<u32, Error> {
         let mut checksum = crc32fast::Hasher::new();
         checksum.update(&self.read(MANIFEST, u64::MAX)?);
         let names: &[&str] =
-            if holds_encoder { &[TOKENS, ENCODER, SPAN, LINKS] } else { &[TOKENS, ADAPTERS, SPAN, PARSER, TREES, LINKS] };
-        for name in names {
+            if manifest.holds_encoder { &[TOKENS, ENCODER, SPAN, LINKS] } else { &[TOKENS, ADAPTERS, SPAN, PARSER, TREES, LINKS] };
+        for name in names.iter().chain(manifest.has_judge.then_some(&JUDGE)) {
             checksum.update(&self.read(name, file::HEADER as u64)?);
         }
         Ok(checksum.finalize())

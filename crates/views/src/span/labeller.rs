@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// The branch takes this many predicates at once, which bounds its memory however long the text.
-const QUERY_BATCH: usize = 32;
+const QUERY_BATCH: usize = 18;
 
 /// The neural labeller.
 #[derive(Clone, Serialize, Deserialize)]
