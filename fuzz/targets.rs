@@ -33,6 +33,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match TARGET.as_str() {
         "model" => _ = bytes.split_first().map(|(&part, body)| birole::load_part(part, body)),
         "frames" => _ = read_frame_files(file("a.xml", bytes).parent().unwrap()),
+        "tbx" => _ = birole::read_glossary(&file("a.tbx", bytes), &[], &ReadLimits::default()),
         "trees" => write_all(text().and_then(|it| it.with_trees(Which::Source, &file("trees", bytes)))),
         "links" => write_all(text().and_then(|it| it.with_links(&file("links", bytes)))),
         "standoff" => {

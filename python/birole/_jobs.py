@@ -86,6 +86,10 @@ def train(
     *,
     model: Path | None = None,
     warm_start: Path | None = None,
+    distil: Path | None = None,
+    student_encoder: Path | None = None,
+    judge: Path | None = None,
+    errors: Sequence[Path] = (),
     frames: Path | None = None,
     bitext: Sequence[Path] = (),
     raw: Sequence[Path] = (),
@@ -97,7 +101,7 @@ def train(
     format: str | None = None,
     encoding: str | None = None,
 ) -> TrainingReport:
-    """Trains a model into the folder `output`, or with `model="base"` fine-tunes the built-in one.
+    """Trains a model into the folder `output`, or with `model="base"` or `"small"` fine-tunes a built-in one.
 
     `corpora` are files, folders or labelled records, and the keywords are the flags of `birole train`. A model that is
     worse than its start, or nearly empty, gets a warning.

@@ -17,7 +17,8 @@ Job = Literal["label", "align", "check", "project"]
 class Labeller:
     """A loaded model. It takes a second or two to start, so make one and share it, between threads too.
 
-    The keywords are the flags of `birole label`, with its defaults; `dictionary` is a file or a list of words.
+    The keywords are the flags of `birole label`, with its defaults; `dictionary` is a file or a list of words,
+    and `glossary`, for `check`, a file or pairs of terms. `model="small"` is faster and needs no download.
     A wrong one raises `ValueError`, and a model or encoder that cannot be had raises `OSError`. The encoder
     is loaded, or downloaded, when text first needs it.
     """
@@ -28,6 +29,7 @@ class Labeller:
         langs: Names | None = None,
         tokenized: bool = False,
         dictionary: Path | Iterable[str] | None = None,
+        glossary: Path | Iterable[tuple[str, str]] | None = None,
         predicates: Literal["verbs", "all"] | None = None,
         keep_predicates: bool = False,
         inference: Literal["separate", "joint-hard", "joint"] | None = None,
@@ -54,6 +56,8 @@ class Labeller:
             dictionary = (
                 _native.read_dictionary(dictionary) if isinstance(dictionary, str | os.PathLike) else list(dictionary)
             )
+        if glossary is not None:
+            glossary = _terms(glossary, langs)
         self._options: dict[str, Any] = {name: value for name, value in locals().items() if name != "self"}
         if threads is not None and threads < 1:
             raise ValueError(f"threads is {threads}; give 1 or more")
@@ -70,7 +74,7 @@ class Labeller:
         return self._one("align", source, target)
 
     def check(self, source: Sentence, target: Sentence | None = None) -> Record:
-        """Labels the two sides separately, and gives the record a `check` of whether the translation keeps their roles."""
+        """Labels the two sides separately, and gives the record a `check` of the translation."""
         return self._one("check", source, target)
 
     def project(self, labelled: Sentence, target: Sentence | None = None) -> Record:
@@ -110,6 +114,15 @@ class Labeller:
 def align(pairs: Iterable[Item], **options: Any) -> Iterator[Record]:
     """Gives each pair its tokens and `word_links`, lazily and in order. The keywords are those of `Labeller`."""
     return Labeller(**options).pipe(pairs, "align")
+
+
+def _terms(glossary: Path | Iterable[Any], langs: Names | None) -> list[Any]:
+    """Each pair of terms as the engine takes it, which is also what a pickled labeller comes back with."""
+    if isinstance(glossary, str | os.PathLike):
+        names = langs.split(",") if isinstance(langs, str) else [str(lang) for lang in langs or []]
+        return [[{"text": text, "lang": lang} for text, lang in pair] for pair in _native.read_glossary(glossary, names)]
+    pairs = glossary.items() if isinstance(glossary, Mapping) else glossary
+    return [[{"text": term} if isinstance(term, str) else term for term in pair] for pair in pairs]
 
 
 def _plain(value: Any) -> object:

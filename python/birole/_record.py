@@ -87,6 +87,10 @@ class Finding:
     severity: str
     source: Excerpt
     target: Excerpt
+    probability: float | None = None
+    role: str | None = None
+    predicate: str | None = None
+    message: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,7 +184,9 @@ def _side(it: Json) -> Side:
 
 
 def _finding(it: Json) -> Finding:
-    return Finding(it["kind"], it["severity"], Excerpt(*_excerpt(it["source"])), Excerpt(*_excerpt(it["target"])))
+    source, target = (Excerpt(*_excerpt(it[side])) for side in ("source", "target"))
+    details = (it.get(name) for name in ("probability", "role", "predicate", "message"))
+    return Finding(it["kind"], it["severity"], source, target, *details)
 
 
 def _check(it: Json) -> Check:

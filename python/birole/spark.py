@@ -23,7 +23,8 @@ _ARGUMENT = f"struct<role: string, {_SPAN}, score: double, meaning: string>"
 _FRAME = f"struct<predicate: struct<{_SPAN}>, roleset: string, meaning: string, arguments: array<{_ARGUMENT}>>"
 _SIDE = f"struct<lang: string, text: string, tokens: array<struct<{_EXCERPT}>>, frames: array<{_FRAME}>>"
 _PAIR = "struct<source: int, target: int, links: array<struct<source: int, target: int, score: double>>>"
-_FINDING = f"struct<kind: string, severity: string, source: struct<{_EXCERPT}>, target: struct<{_EXCERPT}>>"
+_DETAILS = "probability: double, role: string, predicate: string, message: string"
+_FINDING = f"struct<kind: string, severity: string, source: struct<{_EXCERPT}>, target: struct<{_EXCERPT}>, {_DETAILS}>"
 _RECORD = f"source: {_SIDE}, target: {_SIDE}, word_links: array<array<int>>, pairs: array<{_PAIR}>, error: string"
 _CHECK = f"check: struct<score: double, similarity: double, findings: array<{_FINDING}>>"
 
@@ -51,7 +52,10 @@ def _add_column(df: "DataFrame", columns: list[str], output: str, checks: bool, 
     if options.keys() & {"candidates", "keep_trees", "keep_predicates"}:
         raise ValueError("the column has no room for candidates or trees, and text has no predicates to keep")
     # A wrong option fails here, and not in each task. The folders may be on the workers alone.
-    Labeller(**{name: value for name, value in options.items() if name not in ("model", "encoder")})
+    is_small = options.get("model") == "small"
+    local = {name: value for name, value in options.items() if is_small or name not in ("model", "encoder")}
+    # It has read any glossary, so the workers need not have the file.
+    options = {**options, "glossary": Labeller(**local)._options["glossary"]}
     fields = f"{_RECORD}, {_CHECK}" if checks else _RECORD
     schema = df.withColumn(output, lit(None).cast(f"struct<{fields}>")).schema
     texts = [df[f"`{name}`" if name in df.columns else name].cast("binary") for name in columns]
@@ -93,6 +97,6 @@ def _labeller(settings: bytes) -> Labeller:
     task = TaskContext.get()
     options = {"threads": task.cpus() if task else 1, **pickle.loads(settings)}
     for name in ("model", "encoder"):
-        if options.get(name) and not os.path.exists(options[name]):
+        if options.get(name) not in (None, "", "base", "small") and not os.path.exists(options[name]):
             options[name] = SparkFiles.get(os.fspath(options[name]))
     return Labeller(**options)

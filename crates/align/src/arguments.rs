@@ -73,8 +73,8 @@ impl LinkFeatures {
             let [product, jaccard] = overlaps(ours.tokens, theirs.tokens, alignment);
             let heads = (head_word(source.heads, ours.tokens), head_word(target.heads, theirs.tokens));
             let heads_linked = f32::from(alignment.links().binary_search(&heads).is_ok());
-            let roles = format!("{} {}", ours.role, theirs.role);
-            let predicates = format!("{roles} {} {}", source.predicate, target.predicate);
+            let roles = [ours.role.as_str(), theirs.role.as_str()].join(" ");
+            let predicates = [&roles, source.predicate, target.predicate].join(" ");
             let count = |counted: fn(bool, bool) -> bool| {
                 let links = alignment.links().iter();
                 links.filter(|link| counted(ours.tokens.contains(link.0), theirs.tokens.contains(link.1))).count()

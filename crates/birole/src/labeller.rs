@@ -1,7 +1,11 @@
 //! A loaded model, and the jobs that it does.
 
-use std::{str::FromStr, sync::Arc};
+use std::{
+    str::FromStr,
+    sync::{Arc, OnceLock},
+};
 
+use birole_check::{Checker, Judge};
 use birole_pipeline::{
     BATCH, Pipeline,
     model::{Model, Source},
@@ -16,7 +20,7 @@ const STATISTICAL_BATCH: usize = 50_000;
 
 /// A loaded model and encoder. It takes a second or two to make, so make one and share it: a clone is cheap.
 #[derive(Clone)]
-pub struct Labeller(Arc<Pipeline>);
+pub struct Labeller(Arc<Pipeline>, Arc<OnceLock<Checker>>);
 
 /// What a [`Labeller`] can do to records. It parses from its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +61,7 @@ impl Labeller {
 
     fn load(source: Source<'_>, options: Options) -> Result<Self, Error> {
         let model = Model::load(source, options.needs_syntax())?;
-        Ok(Self(Arc::new(Pipeline::new(model, options)?)))
+        Ok(Self(Arc::new(Pipeline::new(model, options)?), Arc::default()))
     }
 
     /// How many records to give [`Labeller::run`] at a time, with several calls under way as in an
@@ -108,10 +112,11 @@ impl Labeller {
 
     /// Labels each side by itself, and gives each pair a [`Check`](crate::Check) of its translation.
     pub fn check_all(&self, records: &mut [Record], advance: impl Fn(usize) + Sync) -> Result<(), Error> {
+        let checker = self.checker()?;
         self.0.analyse(records, &self.separately(), Keep::Nothing, &advance, &|record, mut analysis| {
             analysis.label(record);
             if let Some(pair) = &analysis.pair {
-                record.check = Some(birole_check::check(record, pair, self.0.encoder()?)?);
+                record.check = Some(checker.check(record, pair, self.0.encoder()?)?);
             }
             Ok(())
         })?;
@@ -135,6 +140,19 @@ impl Labeller {
         if fault.is_some() {
             (record.error, record.pairs) = (fault, record.pairs.as_ref().map(|_| Vec::new()));
         }
+    }
+
+    /// The checker, which the first call makes.
+    fn checker(&self) -> Result<&Checker, Error> {
+        if let Some(checker) = self.1.get() {
+            return Ok(checker);
+        }
+        let (model, judge) = (&self.0.model, self.0.model.open_judge::<Judge>()?);
+        let width = model.labellers.span.input_width() / model.manifest.pretrained.label_layers.len();
+        if judge.as_ref().is_some_and(|judge| judge.width() != width) {
+            return Err(Error::model("judge.bin".as_ref(), "it is the judge of another model"));
+        }
+        Ok(self.1.get_or_init(|| Checker::new(judge, &self.0.options.glossary)))
     }
 
     /// The options with separate inference, so that neither side's labels are influenced by the other's.

@@ -35,7 +35,7 @@ pub use birole_align::Symmetry;
 pub use birole_decode::{Constraints, Inference, Merge, Rule, Rules};
 pub use birole_formats::{
     Encoding, Entry, Error as ReadError, InputFormat, OutputFormat, Place, ReadLimits, ReadOptions, Records, Which,
-    Writer, lacks_text, losses, read, read_dictionary, read_joined, read_json,
+    Writer, lacks_text, losses, read, read_dictionary, read_glossary, read_joined, read_json,
 };
 pub use birole_learn::Precision;
 #[cfg(feature = "fuzzing")]

@@ -1,86 +1,100 @@
-//! Whether a translation keeps who did what to whom: findings from the two sides' own frames, and one score.
+//! Whether a translation says what its source does.
+//!
+//! *Exact* checks compare what can be compared exactly, such as placeholders and quantities. *Clues* are what the frames
+//! and links show. A learnt *judge* weighs those with the encoder's vectors, and the frames then name what it finds.
 
-mod frames;
-mod negation;
-mod numbers;
-mod opposites;
+mod clues;
+mod exact;
+mod judge;
+mod marks;
+mod messages;
+mod naming;
 mod pair;
+mod quantities;
+mod reading;
+mod words;
 
 use birole_encoder::Encoder;
-use birole_record::{Check, Excerpt, Finding, FindingKind::*, Record, Severity, Side, TokenRange};
-
-use self::pair::Pair;
 use birole_pipeline::{Error, PairAnalysis, stages::rounded};
+use birole_record::{Check, Finding, FindingKind::*, Record, Severity, Term, TokenRange};
 
-/// What a word's link, and its likeness out of context, count for beside its cosine.
-const STRENGTH_WEIGHT: f32 = 0.2;
-const LIKENESS_WEIGHT: f32 = 0.5;
-/// What a function word counts for beside a content word.
-const FUNCTION_WEIGHT: f32 = 0.6;
-/// The source's share of the score. It is the larger, since an omission leaves no trace on the target's side.
-const SOURCE_SHARE: f32 = 0.65;
-/// The mean that scores a half, and the spread of the logistic curve around it.
-const MIDDLE: f32 = 0.45;
-const SPREAD: f32 = 0.08;
-/// What each finding multiplies the score by.
+pub use self::{
+    clues::rivals,
+    judge::{Answer, Evidence, Judge, Thresholds},
+    marks::{Mark, Marks},
+    reading::Reading,
+    words::{NEGATIVE_PREFIXES, is_content, is_negation},
+};
+use self::{exact::Glossary, pair::Pair};
+
+/// What each serious finding multiplies the score by, unless the judge has weighed it.
 const SERIOUS: f32 = 0.5;
-const MINOR: f32 = 0.99;
+/// The same for a target that is no translation at all.
+const UNTRANSLATED: f32 = 0.02;
 
-/// Checks a pair whose sides were labelled separately.
-pub fn check(record: &Record, analysis: &PairAnalysis<'_>, encoder: &Encoder) -> Result<Check, Error> {
-    let mut check = Check::default();
-    let Some(sides) = record.target.as_ref().map(|target| [&record.source, target]) else { return Ok(check) };
-    if let Some(empty) = sides.iter().position(|side| side.tokens.is_empty()) {
-        let whole = |side: &Side| {
-            side.span(TokenRange::new(0, side.tokens.len())).map(|it| Excerpt { text: it.text, chars: it.chars })
-        };
-        let excerpts = sides.map(whole);
-        let lone = excerpts.iter().any(Option::is_some);
-        let kind = [PredicateAdded, PredicateDropped][empty];
-        check
-            .findings
-            .extend(lone.then(|| Finding::new(kind, Severity::Serious, excerpts.map(Option::unwrap_or_default))));
-        return Ok(check);
-    }
-    let [source, target] = analysis.encoded.map(|side| encoder.directions(&side.words));
-    let pair = Pair::new(record, sides, analysis, source?.times_transposed(&target?));
-    let checks = [numbers::findings, negation::findings, opposites::findings, frames::findings, frames::names];
-    let mut findings = Vec::from_iter(checks.iter().flat_map(|check| check(&pair)));
-    findings.sort_by_key(|finding| finding.severity);
-    // One fault is often seen by several checks, or in several frames.
-    for finding in findings {
-        let repeats = |other: &Finding| {
-            let same = [(&other.source, &finding.source), (&other.target, &finding.target)]
-                .map(|(a, b)| a.chars.overlaps(b.chars));
-            match finding.kind {
-                ArgumentDropped => same[0] && other.kind != RolesSwapped,
-                ArgumentAdded => same[1] && other.kind != RolesSwapped,
-                ArgumentChanged | NameChanged if other.kind == RolesSwapped => same.contains(&true),
-                _ => same == [true; 2],
-            }
-        };
-        if !check.findings.iter().any(repeats) {
-            check.findings.push(finding);
-        }
-    }
-    (check.score, check.similarity) = (score(&pair, &check.findings), rounded(pair.similarity));
-    Ok(check)
+/// Checks translations.
+pub struct Checker {
+    judge: Option<Judge>,
+    glossary: Glossary,
 }
 
-/// How well each side accounts for the other's words, less for each finding.
-fn score(pair: &Pair<'_>, findings: &[Finding]) -> f32 {
-    let [source, target] = pair.words.each_ref().map(|words| {
-        let words = words.iter().filter(|word| word.text.contains(char::is_alphanumeric));
-        let (sum, weights) = words.fold((0.0, 1e-6), |(sum, weights), word| {
-            let weight = if word.is_content { 1.0 } else { FUNCTION_WEIGHT };
-            (
-                sum + weight * (word.cosine + STRENGTH_WEIGHT * word.strength + LIKENESS_WEIGHT * word.likeness),
-                weights + weight,
-            )
-        });
-        sum / weights
-    });
-    let mean = SOURCE_SHARE * source + (1.0 - SOURCE_SHARE) * target;
-    let factors = findings.iter().map(|finding| if finding.severity == Severity::Serious { SERIOUS } else { MINOR });
-    rounded(factors.product::<f32>() / (1.0 + ((MIDDLE - mean) / SPREAD).exp()))
+impl Checker {
+    /// Without a judge, the clues themselves are findings.
+    pub fn new(judge: Option<Judge>, glossary: &[[Term; 2]]) -> Self {
+        Self { judge, glossary: Glossary::new(glossary) }
+    }
+
+    /// Checks a pair whose sides were labelled separately.
+    pub fn check(&self, record: &Record, analysis: &PairAnalysis<'_>, encoder: &Encoder) -> Result<Check, Error> {
+        Ok(match Reading::new(record, analysis, encoder)? {
+            Some(reading) => self.check_reading(record, &reading).0,
+            None => with_an_empty_side(record),
+        })
+    }
+
+    /// The same from the record's `reading`. With it comes the judge's probability that there is a major error.
+    pub fn check_reading(&self, record: &Record, reading: &Reading) -> (Check, Option<f32>) {
+        let pair = Pair::new(record, reading);
+        let (mut exact, clues) = (exact::compare(&pair), clues::all(&pair));
+        let verdict = self.judge.as_ref().map(|judge| (judge, judge.weigh(&Evidence::of(&pair, &exact, &clues))));
+        exact.findings.extend(self.glossary.findings(&pair));
+        let mut findings = match &verdict {
+            Some((judge, verdict)) => naming::judged(&pair, exact, clues, verdict, &judge.thresholds),
+            None => naming::unjudged(exact, clues),
+        };
+        findings.iter_mut().for_each(|finding| messages::explain(&pair, finding));
+
+        let factor = |finding: &Finding| match finding.kind {
+            _ if finding.severity != Severity::Serious => 1.0,
+            Untranslated => UNTRANSLATED,
+            kind if verdict.is_none() || exact::is_certain(kind) => SERIOUS,
+            _ => 1.0,
+        };
+        let soundness = verdict.as_ref().map_or_else(|| pair.coverage(), |(_, verdict)| verdict.soundness);
+        let mut check = Check::default();
+        check.score = precise(soundness * findings.iter().map(factor).product::<f32>());
+        (check.similarity, check.findings) = (rounded(reading.similarity), findings);
+        (check, verdict.map(|(_, verdict)| verdict.major))
+    }
+}
+
+/// A score to six places, which tells apart translations that are all very likely sound, or all not.
+fn precise(score: f32) -> f32 {
+    (score * 1e6).round() / 1e6
+}
+
+/// The score is 0, and the other side is all dropped or all added.
+fn with_an_empty_side(record: &Record) -> Check {
+    let mut check = Check::default();
+    let mut sides = record.sides().map(|side| pair::excerpt(side, TokenRange::new(0, side.tokens.len())));
+    let excerpts = [(); 2].map(|()| sides.next().unwrap_or_default());
+    let (kind, message) = match excerpts.each_ref().map(|it| it.text.is_empty()) {
+        [false, true] => (PredicateDropped, "the translation is empty"),
+        [true, false] => (PredicateAdded, "the source is empty"),
+        _ => return check,
+    };
+    let mut finding = Finding::new(kind, Severity::Serious, excerpts);
+    (finding.probability, finding.message) = (Some(1.0), Some(message.into()));
+    check.findings.push(finding);
+    check
 }

@@ -1,21 +1,19 @@
 //! A labelled pair as the checks see it: for each word, how well the other side accounts for it.
 
-use birole_learn::Matrix;
-use birole_pipeline::PairAnalysis;
-use birole_record::{Excerpt, Finding, FindingKind, Record, Severity, Side, TokenRange};
+use birole_record::{CharRange, Excerpt, Finding, FindingKind, Record, Severity, Side, TokenRange};
 
-/// Words that a sound translation adds or drops at will.
-const FUNCTION_WORDS: &str = "a an the of to in on at by for from with as into about and or but that which who whom whose \
-    this these those it its he him his she her they them their we us our you your i me my there here be is are was were \
-    been being am 's 're 've 'd 'll 'm have has had having do does did will would shall should can could may might must \
-    not n't no so also then than when while where how what up out off over just very such some any one get got make made \
-    的 地 得 之 了 着 过 是 在 于 有 和 与 及 以及 或 而 并 且 也 都 就 还 又 才 则 却 但 但是 把 被 将 给 对 从 向 以 为 由 所 \
-    这 那 此 该 其 这些 那些 这个 这种 一 一个 个 种 名 位 项 条 次 他 她 它 我 你 您 他们 她们 它们 我们 你们 们 自己 吗 呢 吧 啊 \
-    会 能 要 可 可以 已 已经 曾 正 正在 很 来 去 到 中 上 下 里 时 后 本 只 件 张 等 进行 使 让 不 没 没有";
+use crate::{Reading, words::is_content};
 
-pub(super) fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|other| other == word)
-}
+// The terms of [`Pair::coverage`]: what a word's link, and its likeness out of context, count for beside its cosine;
+// what a function word counts for beside a content word; and the source's share, which is the larger since an omission
+// leaves no trace on the target's side.
+const STRENGTH_WEIGHT: f32 = 0.2;
+const LIKENESS_WEIGHT: f32 = 0.5;
+const FUNCTION_WEIGHT: f32 = 0.6;
+const SOURCE_SHARE: f32 = 0.65;
+/// The mean that scores a half, and the spread of the logistic curve around it.
+const MIDDLE: f32 = 0.45;
+const SPREAD: f32 = 0.08;
 
 pub(super) struct Word {
     /// In lower case and simplified script.
@@ -37,51 +35,99 @@ pub(super) struct Pair<'a> {
     pub sides: [&'a Side; 2],
     pub frames: &'a [birole_record::Pair],
     pub words: [Vec<Word>; 2],
-    pub analysis: &'a PairAnalysis<'a>,
-    /// The cosine of each source word with each target word, out of context.
-    pub likeness: Matrix,
-    /// Each subword's best cosine on the other side, averaged both ways.
-    pub similarity: f32,
+    pub reading: &'a Reading,
+}
+
+/// The indices of a word of `side` and one of the other side, with the source's first.
+pub(super) fn in_order<T>(side: usize, own: T, other: T) -> [T; 2] {
+    if side == 0 { [own, other] } else { [other, own] }
 }
 
 impl<'a> Pair<'a> {
-    /// Neither side is without tokens.
-    pub fn new(record: &'a Record, sides: [&'a Side; 2], analysis: &'a PairAnalysis<'a>, likeness: Matrix) -> Self {
-        let bests = |cosines: &Matrix| {
-            [cosines, &cosines.transposed()].map(|cosines| {
-                Vec::from_iter((0..cosines.rows()).map(|row| cosines.row(row).iter().copied().fold(-1.0, f32::max)))
-            })
-        };
-        let (best, likest) = (bests(&analysis.cosines()), bests(&likeness));
-        let mean = |values: &[f32]| values.iter().sum::<f32>() / values.len().max(1) as f32;
-        let mut words = [0, 1].map(|side| {
-            let subwords = analysis.encoded[side].subwords();
-            Vec::from_iter(subwords.words.iter().enumerate().map(|(at, text)| {
-                let edge = |word| subwords.word_of.partition_point(|&other| other < word);
-                let strengths =
-                    (0..sides[1 - side].tokens.len()).map(|other| (other, analysis.strength(side, at, other)));
+    /// `reading` is that of `record`.
+    pub fn new(record: &'a Record, reading: &'a Reading) -> Self {
+        let sides = [&record.source, record.target.as_ref().expect("only a pair has a reading")];
+        let mut pair =
+            Self { sides, frames: record.pairs.as_deref().unwrap_or_default(), words: [vec![], vec![]], reading };
+        pair.words = [0, 1].map(|side| {
+            Vec::from_iter(reading.words[side].iter().enumerate().map(|(at, word)| {
+                let others = || 0..reading.words[1 - side].len();
+                let strengths = others().map(|other| (other, pair.strength(side, at, other)));
                 let (partner, strength) = strengths.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
-                let text = text.to_lowercase().replace('’', "'");
-                let is_content = text.contains(char::is_alphanumeric) && !is_among(&text, FUNCTION_WORDS);
+                let text = word.form.to_lowercase().replace('’', "'");
                 Word {
+                    is_content: is_content(&text),
                     text,
-                    is_content,
-                    cosine: mean(&best[side][edge(at)..edge(at + 1)]),
-                    likeness: likest[side][at],
+                    cosine: word.cosines.iter().sum::<f32>() / word.cosines.len() as f32,
+                    likeness: others().map(|other| pair.likeness(side, at, other)).fold(-1.0, f32::max),
                     partner,
                     strength,
                     is_linked: false,
                 }
             }))
         });
+        let [sources, targets] = &mut pair.words;
         for &(source, target) in record.word_links.iter().flatten() {
-            if words[0][source].is_content == words[1][target].is_content {
-                (words[0][source].is_linked, words[1][target].is_linked) = (true, true);
+            if sources[source].is_content == targets[target].is_content {
+                (sources[source].is_linked, targets[target].is_linked) = (true, true);
             }
         }
-        let (frames, similarity) =
-            (record.pairs.as_deref().unwrap_or_default(), (mean(&best[0]) + mean(&best[1])) / 2.0);
-        Self { sides, frames, words, analysis, likeness, similarity }
+        pair
+    }
+
+    /// How strongly a word of `side` corresponds to one of the other side, from 0 to 1.
+    pub fn strength(&self, side: usize, own: usize, other: usize) -> f32 {
+        let [source, target] = in_order(side, own, other);
+        self.reading.strengths.row(source)[target]
+    }
+
+    /// Their cosine out of context.
+    pub fn likeness(&self, side: usize, own: usize, other: usize) -> f32 {
+        let [source, target] = in_order(side, own, other);
+        self.reading.likeness.row(source)[target]
+    }
+
+    /// How well each side accounts for the other's words, from 0 to 1.
+    pub fn coverage(&self) -> f32 {
+        let [source, target] = self.words.each_ref().map(|words| {
+            let words = words.iter().filter(|word| word.text.contains(char::is_alphanumeric));
+            let (sum, weights) = words.fold((0.0, 1e-6), |(sum, weights), word| {
+                let weight = if word.is_content { 1.0 } else { FUNCTION_WEIGHT };
+                let own = word.cosine + STRENGTH_WEIGHT * word.strength + LIKENESS_WEIGHT * word.likeness;
+                (sum + weight * own, weights + weight)
+            });
+            sum / weights
+        });
+        let mean = SOURCE_SHARE * source + (1.0 - SOURCE_SHARE) * target;
+        (1.0 + ((MIDDLE - mean) / SPREAD).exp()).recip()
+    }
+
+    /// A side's characters as the encoder saw them, each at its place in the text.
+    pub fn normalised(&self, side: usize) -> Vec<char> {
+        let mut text = Vec::from_iter(self.sides[side].text.chars());
+        for (token, word) in self.sides[side].tokens.iter().zip(&self.reading.words[side]) {
+            let places = text.iter_mut().skip(token.chars.start).take(token.chars.len());
+            places.zip(word.form.chars().chain(std::iter::repeat(' '))).for_each(|(place, c)| *place = c);
+        }
+        text
+    }
+
+    /// The tokens of a side that share a character with `chars`.
+    pub fn tokens(&self, side: usize, chars: CharRange) -> TokenRange {
+        let tokens = &self.sides[side].tokens;
+        let start = tokens.partition_point(|token| token.chars.end <= chars.start);
+        TokenRange::new(start, tokens.partition_point(|token| token.chars.start < chars.end).max(start))
+    }
+
+    /// The words that a finding is about, on each side. The anchor of something dropped or added is not among them.
+    pub fn concerned(&self, finding: &Finding) -> [TokenRange; 2] {
+        let [source, target] =
+            [(0, &finding.source), (1, &finding.target)].map(|(side, it)| self.tokens(side, it.chars));
+        match finding.kind {
+            FindingKind::PredicateDropped | FindingKind::ArgumentDropped => [source, TokenRange::default()],
+            FindingKind::PredicateAdded | FindingKind::ArgumentAdded => [TokenRange::default(), target],
+            _ => [source, target],
+        }
     }
 
     pub fn content(&self, side: usize, tokens: TokenRange) -> impl Iterator<Item = &Word> + Clone {
@@ -109,12 +155,35 @@ impl<'a> Pair<'a> {
         own: TokenRange,
         other: TokenRange,
     ) -> Finding {
-        let excerpts = [0, 1].map(|nth| {
-            let span = self.sides[nth].span(if nth == side { own } else { other }).unwrap_or_default();
-            Excerpt { text: span.text, chars: span.chars }
-        });
-        Finding::new(kind, if serious { Severity::Serious } else { Severity::Minor }, excerpts)
+        let [source, target] = in_order(side, own, other);
+        Finding::new(kind, severity(serious), [excerpt(self.sides[0], source), excerpt(self.sides[1], target)])
     }
+
+    /// A finding at the characters `own` of `side`, and at `other` or else at their counterpart, which says `message`.
+    pub fn exact_finding(
+        &self,
+        (kind, serious): (FindingKind, bool),
+        side: usize,
+        (own, other): (CharRange, Option<CharRange>),
+        message: impl FnOnce(&str, &str) -> String,
+    ) -> Finding {
+        let quote = |side: usize, chars: CharRange| Excerpt { text: chars.slice(&self.sides[side].text).into(), chars };
+        let counterpart = || excerpt(self.sides[1 - side], self.counterpart(side, self.tokens(side, own)));
+        let (own, other) = (quote(side, own), other.map_or_else(counterpart, |chars| quote(1 - side, chars)));
+        let message = Some(message(&own.text, &other.text));
+        let mut finding = Finding::new(kind, severity(serious), in_order(side, own, other));
+        finding.message = message;
+        finding
+    }
+}
+
+pub(super) fn severity(is_serious: bool) -> Severity {
+    if is_serious { Severity::Serious } else { Severity::Minor }
+}
+
+pub(super) fn excerpt(side: &Side, tokens: TokenRange) -> Excerpt {
+    let span = side.span(tokens).unwrap_or_default();
+    Excerpt { text: span.text, chars: span.chars }
 }
 
 pub(super) fn word(at: usize) -> TokenRange {

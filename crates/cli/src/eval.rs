@@ -18,13 +18,14 @@ use crate::{
 ///
 /// Roles are scored as CoNLL-2005's srl-eval.pl scores them, with predicate pairs and argument links where the gold
 /// has them. The two files may be in different formats. Files whose extension names no format are read as word links
-/// in Pharaoh form, and get precision, recall, F1 and the alignment error rate.
+/// in Pharaoh form, and get precision, recall, F1 and the alignment error rate. Gold with the field `errors` or `critical`
+/// scores the output of `check`.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   birole eval gold.jsonl system.jsonl --end-to-end
   birole eval gold.props system.props --against baseline.props")]
 pub struct Args {
-    /// The right answers: .jsonl, .props, .gold_conll, or word links
+    /// The right answers: .jsonl, .props, .gold_conll, word links, or marked errors
     gold: PathBuf,
     /// The output to score, with the same sentences in the same order; `-` is standard input
     system: PathBuf,

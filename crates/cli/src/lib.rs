@@ -42,7 +42,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
   birole check news.zh news.en -o report.html
   birole project english.gold_conll chinese.txt -o both.jsonl
 
-Exit status: 0 done; 1 failed, or some records carry an error; 2 wrong usage."
+Exit status: 0 done; 1 failed, some records carry an error, or `check --fail-on` found something; 2 wrong usage."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -58,7 +58,7 @@ struct Cli {
 enum Command {
     /// Find predicates and their arguments, and link those of a sentence and its translation
     Label(label::Args),
-    /// Score whether a translation keeps who did what to whom, and say what differs
+    /// Score a translation, and say which words and roles are wrong
     Check(check::Args),
     /// Carry one side's given labels over to its translation
     Project(project::Args),

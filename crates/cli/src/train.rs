@@ -20,7 +20,7 @@ pub struct TrainArgs {
     #[arg(required = true)]
     corpora: Vec<PathBuf>,
     /// Fine-tune this model, which a few hundred sentences are enough for: `base`, `small`, or a folder that `train` wrote
-    #[arg(long, value_name = "MODEL", conflicts_with_all = ["warm_start", "distil", "bitext", "raw", "encoder_epochs", "starts"])]
+    #[arg(long, value_name = "MODEL", conflicts_with_all = ["warm_start", "distil", "judge", "errors", "bitext", "raw", "encoder_epochs", "starts"])]
     model: Option<PathBuf>,
     /// Train the whole chain, but start from this model's span view and adapters
     #[arg(long, value_name = "MODEL")]
@@ -28,6 +28,12 @@ pub struct TrainArgs {
     /// Train a small model that holds its own encoder, with this one as its teacher; --warm-start may name a small one
     #[arg(long, value_name = "MODEL", conflicts_with = "epochs")]
     distil: Option<PathBuf>,
+    /// Train only this model's judge of translations, on the corpora's pairs and on marked errors
+    #[arg(long, value_name = "MODEL", conflicts_with_all = ["warm_start", "distil", "encoder_epochs", "starts"])]
+    judge: Option<PathBuf>,
+    /// Translations with the errors that people have marked in them, for the judge to learn; may be repeated
+    #[arg(long, value_name = "FILE")]
+    errors: Vec<PathBuf>,
     /// The folder of the encoder that the small model starts from, in place of the model hub's copy
     #[arg(long, value_name = "DIR", requires = "distil")]
     student_encoder: Option<PathBuf>,
@@ -67,10 +73,11 @@ pub fn train(args: TrainArgs, limits: ReadLimits) -> anyhow::Result<()> {
     (training.precision, training.intake) = (args.encoder.precision, limits);
     (training.model, training.warm_start, training.raw) = (args.model, args.warm_start, args.raw);
     (training.distil, training.student_encoder) = (args.distil, args.student_encoder);
+    (training.judge, training.errors) = (args.judge, args.errors);
     training.monitor = crate::monitor();
     let report = training.run_with_report(&args.corpora, &args.output)?;
     eprintln!("Wrote the model to {}", args.output.display());
-    if report.warning != Some(TrainingWarning::Unmeasured) {
+    if training.judge.is_none() && report.warning != Some(TrainingWarning::Unmeasured) {
         let start = match (&training.distil, training.model.is_some() || training.warm_start.is_some()) {
             (Some(_), _) => " (the teacher)",
             (None, true) => "",

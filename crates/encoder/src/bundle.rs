@@ -18,21 +18,22 @@ use crate::{
 /// How many subwords are kept, unless more are in use.
 const SUBWORDS: usize = 44_000;
 
-/// An encoder with all that it needs.
+/// An encoder with all that it needs. Deserialised, it borrows its weights, so a built-in one is never copied.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Bundle {
+pub struct Bundle<'a> {
     pub(crate) config: Config,
     /// The checksum of the pretrained weights that it started from.
     pub(crate) checksum: u32,
     pub(crate) subwords: Table,
     /// Less their mean, which the positions hold in their place.
-    pub(crate) embeddings: Compact,
-    pub(crate) positions: Compact,
+    #[serde(borrow)]
+    pub(crate) embeddings: Compact<'a>,
+    pub(crate) positions: Compact<'a>,
     pub(crate) norm: Norm,
-    pub(crate) layers: Vec<Stored<Compact>>,
+    pub(crate) layers: Vec<Stored<Compact<'a>>>,
 }
 
-impl Bundle {
+impl Bundle<'_> {
     /// Cuts down the pretrained encoder in `folder`. It keeps each single character, each subword of the `words`, and as
     /// room allows the commonest others that are `wanted`.
     pub fn from_pretrained<'a>(
@@ -69,14 +70,30 @@ impl Bundle {
         Ok(Self { config, checksum, subwords, embeddings, positions, norm, layers })
     }
 
+    /// The same, borrowing nothing.
+    pub fn into_owned(self) -> Bundle<'static> {
+        let Self { config, checksum, subwords, embeddings, positions, norm, layers } = self;
+        let layers = layers.iter().map(|layer| layer.map(Compact::to_owned)).collect();
+        Bundle {
+            config,
+            checksum,
+            subwords,
+            embeddings: embeddings.to_owned(),
+            positions: positions.to_owned(),
+            norm,
+            layers,
+        }
+    }
+
     /// Whether its parts fit each other, and it is as deep as `description` says.
     pub fn fits(&self, description: &Description) -> bool {
         let Config { hidden_size: width, vocab_size, max_position_embeddings, .. } = self.config;
         let norm_fits = |norm: &Norm| norm.scale.len() == width && norm.bias.len() == width;
-        let layer_fits = |Stored { projections, norms }: &Stored<Compact>| {
+        let layer_fits = |Stored { projections, norms }: &Stored<Compact<'_>>| {
             let mut projections = projections.iter().zip(self.config.shapes());
             norms.iter().all(norm_fits)
-                && projections.all(|((it, bias), (inputs, outputs))| it.has_shape(outputs, inputs) && bias.len() == outputs)
+                && projections
+                    .all(|((it, bias), (inputs, outputs))| it.has_shape(outputs, inputs) && bias.len() == outputs)
         };
         self.config.is_usable()
             && (self.subwords.pieces.len(), self.layers.len()) == (vocab_size, description.depth)

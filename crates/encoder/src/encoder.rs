@@ -9,6 +9,7 @@ use std::{
 
 use birole_learn::{Compact, Matrix, Norm, Precision, Random, add_scaled, dot};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::{
     Adapters, Bundle, Description, Error,
@@ -39,8 +40,8 @@ pub struct Encoding {
 
 /// Where an encoder's weights come from, and its embeddings are read as they are needed.
 pub(crate) enum Origin {
-    Pretrained(Pretrained),
-    Bundle(Arc<Bundle>),
+    Pretrained(Box<Pretrained>),
+    Bundle(Arc<Bundle<'static>>),
 }
 
 /// The encoder, loaded.
@@ -120,13 +121,14 @@ impl Encoder {
             precision,
             checksum: loader.checksum.finalize(),
             centre: OnceLock::new(),
-            origin: Origin::Pretrained(pretrained),
+            origin: Origin::Pretrained(pretrained.into()),
         })
     }
 
     /// Loads an encoder that a model holds itself, and that [fits](Bundle::fits) the description.
-    pub fn from_bundle(bundle: Arc<Bundle>, description: &Description, precision: Precision) -> Self {
-        let layers = bundle.layers.par_iter().with_max_len(1).map(|it| Layer::new(it.map(Compact::to_matrix), precision));
+    pub fn from_bundle(bundle: Arc<Bundle<'static>>, description: &Description, precision: Precision) -> Self {
+        let layers =
+            bundle.layers.par_iter().with_max_len(1).map(|it| Layer::new(it.map(Compact::to_matrix), precision));
         let (vocabulary, layers) = rayon::join(|| Vocabulary::new(bundle.subwords.clone()), || layers.collect());
         Self {
             description: description.clone(),
@@ -174,6 +176,19 @@ impl Encoder {
 
     /// Encodes each sentence of words by itself, on all threads. `layers` count from 1 to its depth, ascending.
     pub fn encode(&self, sentences: &[&[String]], layers: &[usize]) -> Result<Vec<Encoding>, Error> {
+        // Several translations of one source often follow each other.
+        let (mut distinct, mut firsts) = (Vec::new(), FxHashMap::default());
+        for (index, &words) in sentences.iter().enumerate() {
+            distinct.extend((*firsts.entry(words).or_insert(index) == index).then_some(words));
+        }
+        let (mut new, mut all) = (self.encode_each(&distinct, layers)?.into_iter(), Vec::<Encoding>::new());
+        for words in sentences {
+            all.extend(all.get(firsts[words]).cloned().or_else(|| new.next()));
+        }
+        Ok(all)
+    }
+
+    fn encode_each(&self, sentences: &[&[String]], layers: &[usize]) -> Result<Vec<Encoding>, Error> {
         let pieces: Vec<Pieces> = sentences.par_iter().map(|words| self.cut(words)).collect();
         let sequences = self.sequences(pieces.iter());
         // Batches are made equal in size, since a small last one would read all the weights for a few rows.
@@ -195,7 +210,9 @@ impl Encoder {
                     let heads = self.config.num_attention_heads.get();
                     states = layer.apply(std::mem::take(&mut states), &rows, heads, &mut scratch);
                     for ((sequence, rows), kept) in batch.iter().zip(&rows).zip(&mut outputs) {
-                        kept.extend(layers.contains(&depth).then(|| states.row_block(sequence.kept(rows.start)).to_vec()));
+                        kept.extend(
+                            layers.contains(&depth).then(|| states.row_block(sequence.kept(rows.start)).to_vec()),
+                        );
                     }
                 }
                 spare.set(scratch);
@@ -211,7 +228,8 @@ impl Encoder {
             }
         }
         let encodings = pieces.into_iter().zip(values).map(|(Pieces { word_of, .. }, layers)| {
-            let layers = layers.into_iter().map(|values| Matrix::from_vec(word_of.len(), self.width(), values)).collect();
+            let layers =
+                layers.into_iter().map(|values| Matrix::from_vec(word_of.len(), self.width(), values)).collect();
             Encoding { word_of, layers }
         });
         Ok(encodings.collect())

@@ -27,7 +27,8 @@ impl Pretrained {
     pub(crate) fn open(folder: &Path, description: &Description) -> Result<Self, Error> {
         let config = Config::open(&folder.join(CONFIG), &description.model_type)?;
         let weights = Weights::open(&folder.join(WEIGHTS))?;
-        let embeddings = weights.locate("embeddings.word_embeddings.weight", &[config.vocab_size, config.hidden_size])?;
+        let embeddings =
+            weights.locate("embeddings.word_embeddings.weight", &[config.vocab_size, config.hidden_size])?;
         Ok(Self { folder: folder.into(), config, is_roberta: description.model_type != "bert", weights, embeddings })
     }
 

@@ -52,7 +52,12 @@ impl TunableLayer {
 impl<'a> Tunable<'a> {
     /// Appends what learns to `params`: all the layers of a bundled encoder, and else `adapters`. It can run only
     /// sentences of `corpus`.
-    pub fn new(encoder: &'a Encoder, adapters: &Adapters, params: &mut Params, corpus: &[Pieces]) -> Result<Self, Error> {
+    pub fn new(
+        encoder: &'a Encoder,
+        adapters: &Adapters,
+        params: &mut Params,
+        corpus: &[Pieces],
+    ) -> Result<Self, Error> {
         let ends = [&encoder.vocabulary.opening, &encoder.vocabulary.closing];
         let ids: BTreeSet<&u32> = corpus.iter().flat_map(|pieces| &pieces.ids).chain(ends).collect();
         let embeddings = ids.into_iter().map(|&id| Ok((id, encoder.embedding(id)?))).collect::<Result<_, Error>>()?;
@@ -81,7 +86,7 @@ impl<'a> Tunable<'a> {
     }
 
     /// The encoder with the layers that `params` have learnt, if it is a bundled one.
-    pub fn bundle(&self, params: &Params) -> Option<Bundle> {
+    pub fn bundle(&self, params: &Params) -> Option<Bundle<'static>> {
         let Origin::Bundle(start) = &self.encoder.origin else { return None };
         let layers = self.layers.iter().map(|layer| {
             let TunableLayer::Whole { projections, norms } = layer else { return None };

@@ -30,7 +30,7 @@ pub use format::{InputFormat, OutputFormat, is_gzip};
 pub use limits::{Encoding, ReadLimits};
 pub use read::{
     Entry, LinkFile, PairLinks, Parses, ReadOptions, Records, TreeFile, WordLinkSet, lacks_text, normalise_first, read,
-    read_dictionary, read_frame_files, read_joined, read_json, read_link_file, read_trees,
+    read_dictionary, read_frame_files, read_glossary, read_joined, read_json, read_link_file, read_trees,
 };
 pub use write::{
     Which, Writer,

@@ -81,7 +81,8 @@ impl SimdOp for Multiply<'_> {
 
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) {
-        let (ops, Self { product: SmallProduct { rows, cols, stride, values, right }, left, scale }) = (isa.f32(), self);
+        let (ops, Self { product: SmallProduct { rows, cols, stride, values, right }, left, scale }) =
+            (isa.f32(), self);
         let (lanes, [row_step, depth_step], depth) = (ops.len(), left.strides, left.shape[1]);
         assert!(*rows * depth == 0 || (*rows - 1) * row_step + (depth - 1) * depth_step < left.data.len());
         for first in (0..*rows).step_by(ROWS) {

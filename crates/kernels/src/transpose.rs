@@ -8,7 +8,13 @@ pub(crate) type Quad = [u8; 4];
 const SIDE: usize = 8;
 
 /// Sets `to[col * to_stride + row]` to `from[row * from_stride + col]`.
-pub(crate) fn transpose(from: &[Quad], from_stride: usize, [rows, cols]: [usize; 2], to: &mut [Quad], to_stride: usize) {
+pub(crate) fn transpose(
+    from: &[Quad],
+    from_stride: usize,
+    [rows, cols]: [usize; 2],
+    to: &mut [Quad],
+    to_stride: usize,
+) {
     #[allow(unused_mut)]
     let mut done = [0, 0];
     #[cfg(target_arch = "x86_64")]

@@ -32,18 +32,20 @@ impl Adam {
         let clip = (MAX_NORM / gradients.norm()).min(1.0);
         let correction = (1.0 - SQUARE_DECAY.powi(self.steps)).sqrt() / (1.0 - MEAN_DECAY.powi(self.steps));
         let matrices = (params.values_mut(), &mut gradients.0, &mut self.means, &mut self.squares);
-        matrices.into_par_iter().enumerate().with_max_len(1).for_each(|(index, (values, gradients, means, squares))| {
-            let (step, keep) = (rate(index) * correction, 1.0 - rate(index) * self.weight_decay);
-            let moments = means.data_mut().iter_mut().zip(squares.data_mut());
-            for ((value, gradient), (mean, square)) in
-                values.data_mut().iter_mut().zip(gradients.data_mut()).zip(moments)
-            {
-                let gradient = std::mem::take(gradient) * clip;
-                *mean = flush(MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * gradient);
-                *square = flush(SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * gradient * gradient);
-                *value = keep * *value - step * *mean / (square.sqrt() + EPSILON);
-            }
-        });
+        matrices.into_par_iter().enumerate().with_max_len(1).for_each(
+            |(index, (values, gradients, means, squares))| {
+                let (step, keep) = (rate(index) * correction, 1.0 - rate(index) * self.weight_decay);
+                let moments = means.data_mut().iter_mut().zip(squares.data_mut());
+                for ((value, gradient), (mean, square)) in
+                    values.data_mut().iter_mut().zip(gradients.data_mut()).zip(moments)
+                {
+                    let gradient = std::mem::take(gradient) * clip;
+                    *mean = flush(MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * gradient);
+                    *square = flush(SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * gradient * gradient);
+                    *value = keep * *value - step * *mean / (square.sqrt() + EPSILON);
+                }
+            },
+        );
     }
 }
 

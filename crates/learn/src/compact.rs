@@ -1,5 +1,7 @@
 //! A matrix stored in 8 or 4 bits a value, with a scale for each row.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Matrix;
@@ -7,20 +9,20 @@ use crate::Matrix;
 /// The shares of a row's largest value that are tried as its range. With few bits, clipping it pays.
 const RANGES: [f32; 5] = [1.0, 0.9, 0.8, 0.7, 0.6];
 
-/// A rounded matrix.
+/// A rounded matrix. Deserialised, it borrows its values.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Compact {
+pub struct Compact<'a> {
     pub(crate) cols: usize,
     /// Whether a byte holds two values, the first in its low half.
     pub(crate) is_halved: bool,
     /// For each row, what one step is worth.
     pub(crate) scales: Vec<f32>,
     /// Signed steps.
-    #[serde(with = "serde_bytes")]
-    pub(crate) bytes: Vec<u8>,
+    #[serde(borrow, with = "serde_bytes")]
+    pub(crate) bytes: Cow<'a, [u8]>,
 }
 
-impl Compact {
+impl Compact<'_> {
     /// Rounds `matrix` to 8 bits.
     pub fn in_8_bits(matrix: &Matrix) -> Self {
         Self::new(matrix, i8::MAX.into(), &RANGES[..1])
@@ -44,7 +46,17 @@ impl Compact {
             bytes.extend(row.iter().map(|&value| steps(value, scale) as i8 as u8));
             scales.push(scale);
         }
-        Self { cols: matrix.cols(), is_halved: false, scales, bytes }
+        Self { cols: matrix.cols(), is_halved: false, scales, bytes: bytes.into() }
+    }
+
+    /// A copy that borrows nothing.
+    pub fn to_owned(&self) -> Compact<'static> {
+        Compact {
+            cols: self.cols,
+            is_halved: self.is_halved,
+            scales: self.scales.clone(),
+            bytes: self.bytes.to_vec().into(),
+        }
     }
 
     /// Whether it has this many rows and columns, and all their values.

@@ -18,6 +18,7 @@ mod rows;
 mod schedule;
 mod segments;
 pub mod sparse;
+mod squashing;
 mod stack;
 mod tape;
 mod trainer;

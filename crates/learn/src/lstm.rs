@@ -4,10 +4,13 @@ use std::{cmp::Reverse, ops::Range};
 
 use birole_kernels::add_outer_products;
 use rten_simd::SimdUnaryOp;
-use rten_vecmath::{Sigmoid, Tanh};
 use serde::{Deserialize, Serialize};
 
-use crate::{Dense, Matrix, Params, Precision, Random, Tape, Var, end_to_end, params::ParamId};
+use crate::{
+    Dense, Matrix, Params, Precision, Random, Tape, Var, end_to_end,
+    params::ParamId,
+    squashing::{Sigmoid, Tanh},
+};
 
 /// The recurrent half of a BiLSTM. The caller makes the gates' inputs, so that it can share them between sequences.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -82,15 +85,15 @@ fn by_time(lengths: &[usize], direction: usize) -> (Vec<usize>, Vec<Range<usize>
 fn advance(gates: &mut [f32], cell: &mut [f32], squashed: &mut [f32], state: &mut [f32]) {
     let hidden = cell.len();
     let (switches, content) = gates.split_at_mut(3 * hidden);
-    Sigmoid {}.map_mut(switches);
-    Tanh {}.map_mut(content);
+    Sigmoid.map_mut(switches);
+    Tanh.map_mut(content);
     let [input, forget, output] = [0, 1, 2].map(|gate| &switches[gate * hidden..][..hidden]);
     let (content, squashed) = (&content[..hidden], &mut squashed[..hidden]);
     for unit in 0..hidden {
         cell[unit] = forget[unit] * cell[unit] + input[unit] * content[unit];
         squashed[unit] = cell[unit];
     }
-    Tanh {}.map_mut(squashed);
+    Tanh.map_mut(squashed);
     state.iter_mut().zip(output.iter().zip(&*squashed)).for_each(|(state, (gate, cell))| *state = gate * cell);
 }
 

@@ -152,7 +152,7 @@ fn store(value: &Matrix, is_compact: bool) -> Stored {
     let (rows, cols) = (value.rows(), value.cols());
     if is_compact && rows > 1 && cols >= LEAST_COMPACT_COLUMNS {
         let Compact { scales, bytes, .. } = Compact::in_8_bits(value);
-        let padded = Vec::from_iter(scales.into_iter().flat_map(f32::to_le_bytes).chain(bytes).chain([0]));
+        let padded = Vec::from_iter(scales.into_iter().flat_map(f32::to_le_bytes).chain(bytes.into_owned()).chain([0]));
         return (rows, cols, padded.as_chunks().0.to_vec());
     }
     (rows, cols, Vec::<f16>::from_f32_slice(value.data()).into_iter().map(f16::to_le_bytes).collect())
@@ -167,7 +167,7 @@ fn restore((rows, cols, pairs): Stored) -> Option<(Matrix, bool)> {
     }
     let (scales, bytes) = pairs.as_flattened().split_at_checked(rows.checked_mul(size_of::<f32>())?)?;
     let scales = scales.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
-    let compact = Compact { cols, is_halved: false, scales, bytes: bytes.get(..count)?.to_vec() };
+    let compact = Compact { cols, is_halved: false, scales, bytes: bytes.get(..count)?.into() };
     (bytes.len() <= count + 1).then(|| (compact.to_matrix(), true))
 }
 

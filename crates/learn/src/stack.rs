@@ -31,6 +31,7 @@ impl Stack {
         for (layer, (linear, lstm)) in self.0.iter().enumerate() {
             let gates = linear.apply(tape, states);
             let output = lstm.apply(tape, gates, lengths);
+            tape.discard(gates);
             let output = tape.dropout(output, dropout);
             states = if layer == 0 { output } else { tape.add(states, output) };
         }

@@ -77,6 +77,13 @@ impl<'p> Tape<'p> {
         Var(self.values.len() - 1)
     }
 
+    /// Frees a value that no later step reads, unless the way back needs it.
+    pub fn discard(&mut self, var: Var) {
+        if !self.is_training() {
+            self.values[var.0] = Matrix::default();
+        }
+    }
+
     pub(crate) fn is_training(&self) -> bool {
         self.random.is_some()
     }

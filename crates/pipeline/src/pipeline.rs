@@ -66,7 +66,8 @@ struct Shared<'a> {
 impl Pipeline {
     /// The model must have been opened with any parser and tree views that it has if the options [need them](Options::needs_syntax).
     pub fn new(mut model: Model, options: Options) -> Result<Self, Error> {
-        let needs_syntax = if options.mix.reads_trees() { Some("views") } else { options.keep_trees.then_some("keep_trees") };
+        let needs_syntax =
+            if options.mix.reads_trees() { Some("views") } else { options.keep_trees.then_some("keep_trees") };
         model.check_able(options.encoder.as_deref(), needs_syntax)?;
         for lang in &options.langs {
             check_language(&model, lang).map_err(|problem| InvalidOption::new("langs", problem))?;

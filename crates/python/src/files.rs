@@ -75,6 +75,16 @@ pub fn read_dictionary(path: PathBuf) -> PyResult<Vec<String>> {
     birole::read_dictionary(&path, &ReadLimits::default()).map_err(exception)
 }
 
+/// A term's text and its language.
+type Term = (String, Option<String>);
+
+/// A glossary's pairs of terms.
+#[pyfunction]
+pub fn read_glossary(path: PathBuf, langs: Vec<String>) -> PyResult<Vec<[Term; 2]>> {
+    let pairs = birole::read_glossary(&path, &langs, &ReadLimits::default()).map_err(exception)?;
+    Ok(pairs.into_iter().map(|terms| terms.map(|term| (term.text, term.lang))).collect())
+}
+
 /// Writes what an iterable gives. If that raises, so does this, and any old file is left.
 #[pyfunction]
 pub fn write(records: &Bound<'_, PyAny>, path: PathBuf, format: Option<&str>, side: Option<&str>) -> PyResult<()> {

@@ -101,6 +101,10 @@ pub fn evaluate(py: Python<'_>, gold: Given, system: Given, options: Evaluating)
 pub struct Learning {
     model: Option<PathBuf>,
     warm_start: Option<PathBuf>,
+    distil: Option<PathBuf>,
+    student_encoder: Option<PathBuf>,
+    judge: Option<PathBuf>,
+    errors: Vec<PathBuf>,
     format: Option<String>,
     encoding: Option<String>,
     frames: Option<PathBuf>,
@@ -119,6 +123,8 @@ pub fn train(py: Python<'_>, corpora: Vec<PathBuf>, output: PathBuf, options: Le
     let mut it = Training::default();
     (it.model, it.warm_start, it.encoder) = (options.model, options.warm_start, options.encoder);
     (it.format, it.intake) = (parse(options.format.as_deref())?, limits(options.encoding.as_deref())?);
+    (it.distil, it.student_encoder) = (options.distil, options.student_encoder);
+    (it.judge, it.errors) = (options.judge, options.errors);
     (it.frames, it.bitext, it.raw) = (options.frames, options.bitext, options.raw);
     (it.epochs, it.starts) =
         (options.epochs.map_or(it.epochs, Into::into), options.starts.map_or(it.starts, Into::into));

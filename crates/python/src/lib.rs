@@ -20,7 +20,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         engine::{Engine, Stream},
-        files::{Reader, read, read_dictionary, render, rows, write},
+        files::{Reader, read, read_dictionary, read_glossary, render, rows, write},
         jobs::{combine, evaluate, train},
         main,
     };

@@ -8,7 +8,7 @@ use birole_learn::{Learner, Params, Tape, end_to_end};
 use birole_record::WordLink;
 use birole_views::{Example, SpanLabeller};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{
     checkpoints::Checkpoints,
@@ -32,8 +32,13 @@ const WHOLE_BATCH_WORDS: usize = 1200;
 pub(crate) struct Networks {
     pub(crate) adapters: Adapters,
     /// The encoder once it is tuned, if it is tuned whole.
-    pub(crate) bundle: Option<Bundle>,
+    #[serde(deserialize_with = "owned_bundle")]
+    pub(crate) bundle: Option<Bundle<'static>>,
     pub(crate) span: SpanLabeller,
+}
+
+fn owned_bundle<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Bundle<'static>>, D::Error> {
+    Ok(Option::deserialize(deserializer)?.map(Bundle::into_owned))
 }
 
 pub(crate) struct Adapting<'a> {
@@ -122,7 +127,13 @@ impl Learner for Student {
     }
 
     fn instance<'a>(&self, Item { tunable, aligner, pieces, roles, links }: Self::Example<'a>) -> Self::Instance<'a> {
-        Item { tunable, aligner, pieces, roles: roles.iter().map(|&example| self.span.instance(example)).collect(), links }
+        Item {
+            tunable,
+            aligner,
+            pieces,
+            roles: roles.iter().map(|&example| self.span.instance(example)).collect(),
+            links,
+        }
     }
 
     fn words(instance: &Self::Instance<'_>) -> usize {

@@ -68,7 +68,7 @@ struct Chain<'a> {
 pub(crate) fn train(
     training: &Training,
     mut model: Model,
-    Corpora { labelled: mut corpora, lexicon, unlabelled }: Corpora,
+    Corpora { labelled: mut corpora, lexicon, unlabelled, .. }: Corpora,
     held_out: &[Record],
     checkpoints: &Checkpoints,
 ) -> Result<Model, Error> {
@@ -104,6 +104,9 @@ pub(crate) fn train(
     let tunes_encoder = owns_encoder && training.encoder_epochs > 0;
     if owns_encoder && training.warm_start.is_none() {
         model.adapters = Adapters::default();
+    }
+    if tunes_encoder || owns_encoder && training.warm_start.is_none() {
+        model.judge = None;
     }
     let encoder = CachedEncoder::open(training, &model, checkpoints)?;
     if !owns_encoder || training.warm_start.is_some() {
@@ -215,7 +218,8 @@ impl Chain<'_> {
             let taught = taught.unwrap_or_default();
             schedule.add(taught, Teaches::Frames(Some(Predicates::Verbs)), taught.len().div_ceil(epochs));
             let (aligner, light_verbs, checkpoints) = (&model.aligner, &self.light_verbs, self.checkpoints);
-            let adapting = Adapting { encoder: &encoder.encoder, aligner, light_verbs, hints: &Hints::new(), checkpoints };
+            let adapting =
+                Adapting { encoder: &encoder.encoder, aligner, light_verbs, hints: &Hints::new(), checkpoints };
             adapting.train(Fit { name, rate, inputs }, start, &schedule)
         })?;
         (model.adapters, model.labellers.span) = (tuned.adapters, tuned.span);

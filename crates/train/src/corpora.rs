@@ -1,7 +1,7 @@
 //! Finds and reads the corpora to train on.
 //!
 //! A corpus is a labelled file. A folder of corpora has a subfolder for each, with `train.jsonl`, `train.gold_conll` or
-//! `examples.jsonl`, and may hold PropBank's frame files and the subfolders `bitext` and `raw`. Beside a corpus, a
+//! `examples.jsonl`, and may hold PropBank's frame files and the subfolders `bitext`, `raw` and `errors`. Beside a corpus, a
 //! `.conllu` of the same name (for pairs, `.LANG.conllu`) gives its sentences' natural text, tags and dependencies.
 
 use std::{
@@ -55,6 +55,8 @@ pub(crate) struct Corpora {
     pub(crate) labelled: Vec<Corpus>,
     pub(crate) lexicon: Option<Lexicon>,
     pub(crate) unlabelled: Unlabelled,
+    /// Files of translations with marked errors.
+    pub(crate) errors: Vec<PathBuf>,
 }
 
 impl Corpora {
@@ -65,7 +67,7 @@ impl Corpora {
         frames: Option<&Path>,
         monitor: &Monitor,
     ) -> Result<Self, Error> {
-        let (mut files, mut bitext, mut raw) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut files, mut bitext, mut raw, mut errors) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut frames = frames.map(PathBuf::from);
         for path in paths {
             if !path.is_dir() {
@@ -77,6 +79,9 @@ impl Corpora {
                 if let Some(folder) = entries.get(&path.join(name)) {
                     found.extend(unlabelled::among(list(folder)?.iter().map(PathBuf::as_path)));
                 }
+            }
+            if let Some(folder) = entries.get(&path.join("errors")) {
+                errors.extend(list(folder)?.into_iter().filter(|file| file_name(file).ends_with(".train.jsonl")));
             }
             let corpus = |folder: &PathBuf| {
                 let files = ["train.jsonl", "train.gold_conll", PARTLY_MARKED].map(|name| folder.join(name));
@@ -112,7 +117,7 @@ impl Corpora {
             monitor.note(format!("Leaving out {} files, the first being {first}", unlabelled.len()));
         }
         let lexicon = frames.map(|path| birole_formats::read_frame_files(&path)).transpose()?;
-        Ok(Self { labelled, lexicon, unlabelled: Unlabelled { bitext, raw } })
+        Ok(Self { labelled, lexicon, unlabelled: Unlabelled { bitext, raw }, errors })
     }
 }
 
@@ -134,7 +139,7 @@ fn corpus(file: &Path, records: Vec<Record>) -> Corpus {
     Corpus { name: file.display().to_string(), records, marked: (file_name(file) != PARTLY_MARKED).then_some(marked) }
 }
 
-fn read(
+pub(crate) fn read(
     path: &Path,
     target: Option<&Path>,
     format: Option<InputFormat>,

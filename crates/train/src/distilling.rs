@@ -46,16 +46,21 @@ const TAUGHT_SHARE: f64 = 0.4;
 pub(crate) fn train(
     training: &Training,
     mut teacher: Model,
-    Corpora { labelled: mut corpora, lexicon, unlabelled }: Corpora,
+    Corpora { labelled: mut corpora, lexicon, unlabelled, .. }: Corpora,
     held_out: &[Record],
     checkpoints: &Checkpoints,
 ) -> Result<Model, Error> {
     let calibration = split::calibration(&mut corpora);
     let pairs = Vec::from_iter(calibration.iter().flat_map(|corpus| &corpus.records));
     if pairs.is_empty() {
-        return Err(Error::corpus("the corpora", "a small model's link model needs pairs with linked arguments; add some"));
+        return Err(Error::corpus(
+            "the corpora",
+            "a small model's link model needs pairs with linked arguments; add some",
+        ));
     } else if training.encoder_epochs == 0 {
-        return Err(InvalidOption::new("encoder_epochs", "a small model is trained with its encoder; give 1 or more").into());
+        return Err(
+            InvalidOption::new("encoder_epochs", "a small model is trained with its encoder; give 1 or more").into()
+        );
     }
     let earlier = training.warm_start.as_deref().map(|folder| Model::open(Some(folder))).transpose()?;
     if earlier.as_ref().is_some_and(|model| model.bundle.is_none()) {
@@ -71,7 +76,8 @@ pub(crate) fn train(
     student.set_precision(training.precision);
     let light_verbs = LightVerbs::among(corpora.iter().flat_map(Corpus::sides));
     let labelled = corpora.iter().flat_map(|corpus| corpus.sides().map(|side| (side, corpus.marked)));
-    let labelled = Vec::from_iter(labelled.map(|(side, marked)| LabelledSentence::without_vectors(side, marked, &light_verbs)));
+    let labelled =
+        Vec::from_iter(labelled.map(|(side, marked)| LabelledSentence::without_vectors(side, marked, &light_verbs)));
     student.labellers.span.extend(&Vec::from_iter(labelled.iter().map(LabelledSentence::example)), lexicon);
 
     let words: usize = corpora.iter().filter(|corpus| corpus.marked.is_some()).map(Corpus::words).sum();
@@ -89,12 +95,13 @@ pub(crate) fn train(
         // A variant would have no hint.
         schedule.add_varied(&taught, Teaches::Frames(None), (TAUGHT_SHARE * taught.len() as f64).ceil() as usize, 0.0);
         let encoder = &student.open_encoder(None, training.precision, &training.monitor)?;
-        let adapting = Adapting { encoder, aligner: &student.aligner, light_verbs: &light_verbs, hints: &hints, checkpoints };
+        let adapting =
+            Adapting { encoder, aligner: &student.aligner, light_verbs: &light_verbs, hints: &hints, checkpoints };
         let mut tuned = adapting.train(Fit { name: "student", rate: RATE, inputs }, start, &schedule)?;
         tuned.span.params_mut().make_compact();
         Ok(tuned)
     })?;
-    (student.bundle, student.labellers.span) = (tuned.bundle.map(Arc::new), tuned.span);
+    (student.bundle, student.labellers.span, student.judge) = (tuned.bundle.map(Arc::new), tuned.span, None);
     student.set_precision(training.precision);
 
     let encoder = student.open_encoder(None, training.precision, &training.monitor)?;
@@ -127,7 +134,6 @@ fn untrained<'a>(
         bundle: Some(bundle),
         labellers: Labellers { span: teacher.labellers.span.student(&sentences), syntax: None },
         aligner: WordAligner::fit(encoded.iter().map(Encoded::subwords)),
-        judge: None,
         ..teacher.clone()
     })
 }

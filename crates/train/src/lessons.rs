@@ -73,7 +73,8 @@ impl<'a> Teacher<'a> {
     fn lessons(&self, records: &[Record], with_frames: bool) -> Result<Vec<Lesson>, Error> {
         let encoded = encode(&self.encoder.encoder, &Vec::from_iter(records.iter().flat_map(Record::sides)), whole)?;
         let predicates = (!with_frames).then_some(&[][..]);
-        let requests = encoded.iter().flat_map(|side| &side.sentences).map(|(_, sentence)| Request { sentence, predicates });
+        let requests =
+            encoded.iter().flat_map(|side| &side.sentences).map(|(_, sentence)| Request { sentence, predicates });
         let taught = self.model.labellers.span.teach(&Vec::from_iter(requests), Predicates::All, FLOOR);
         let mut sides = taught.into_iter().zip(&encoded).map(|((analysis, hint), encoded)| {
             let labels = analysis.predicates.into_iter().map(|it| (it.tokens, it.roleset, it.candidates));

@@ -11,6 +11,7 @@ mod ensembles;
 mod fine_tuning;
 mod fit;
 mod frozen;
+mod judging;
 mod labelled;
 mod lessons;
 mod light_verbs;

@@ -34,6 +34,10 @@ pub struct Training {
     pub distil: Option<PathBuf>,
     /// The folder of the encoder that a small model starts from, in place of the model hub's copy.
     pub student_encoder: Option<PathBuf>,
+    /// A model whose judge of translations alone is to be trained.
+    pub judge: Option<PathBuf>,
+    /// Files of translations with marked errors for the judge, beside those among the corpora.
+    pub errors: Vec<PathBuf>,
     /// Files of translations without labels, beside those among the corpora. Word links in them are learnt.
     pub bitext: Vec<PathBuf>,
     /// Files of sentences or pairs for the teacher to label, beside those among the corpora.
@@ -52,6 +56,8 @@ impl Default for Training {
             model: None,
             warm_start: None,
             distil: None,
+            judge: None,
+            errors: Vec::new(),
             student_encoder: None,
             raw: Vec::new(),
             encoder: None,
@@ -74,6 +80,8 @@ impl Training {
         let mut options = Options::default();
         (options.encoder, options.precision, options.monitor) =
             (self.encoder.clone(), self.precision, self.monitor.clone());
+        // In distilling, the encoder's folder is the teacher's.
+        options.encoder.take_if(|_| self.distil.is_some() && model.bundle.is_some());
         adjust(&mut options);
         Pipeline::new(model, options)
     }

@@ -22,6 +22,7 @@ const MAX_TOKENS: usize = 80;
 pub(crate) type Files = (PathBuf, Option<PathBuf>);
 
 /// The files of text without labels.
+#[derive(Clone)]
 pub(crate) struct Unlabelled {
     /// Translations, which teach word links.
     pub(crate) bitext: Vec<Files>,

@@ -1,6 +1,7 @@
-//! Scores an output against gold data, and decides from the inputs whether roles or word links are meant.
+//! Scores an output against gold data, and decides from the inputs whether roles, word links or checks are meant.
 
 mod against;
+mod checks;
 mod comparable;
 mod corpus;
 mod error_report;
@@ -119,6 +120,7 @@ impl Evaluation {
         let scoring = &Scoring { options: self, gold, system };
         match scoring.format(gold)?.map(|format| Corpus::read(gold, format, scoring)).transpose()? {
             Some(gold) if self.trees => trees::evaluate(&gold, &scoring.records(system)?),
+            Some(gold) if checks::is_marked(&gold) => checks::evaluate(scoring, &gold),
             Some(gold) if !scoring.means_word_links(&gold)? => roles::evaluate(scoring, gold),
             gold => {
                 ensure!(

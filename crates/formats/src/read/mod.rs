@@ -2,6 +2,7 @@
 
 mod conll;
 mod entry;
+mod glossary;
 mod json;
 mod links;
 mod normalise;
@@ -21,6 +22,7 @@ use birole_record::{Record, Side, json::NewSide};
 pub use self::{
     conll::joining::{lacks_text, read_joined},
     entry::Entry,
+    glossary::read_glossary,
     links::{
         LinkFile,
         pair_links::{PairLinks, WordLinkSet},

@@ -67,8 +67,9 @@ impl Panels {
                         _mm_prefetch::<_MM_HINT_T0>(out.as_ptr().wrapping_add(row * outputs + index * WIDTH).cast());
                     }
                     let (panel, starts) = (&slabs[index * depth..][..depth], &self.starts[index * depth..][..depth]);
+                    let mut sums = [[_mm256_setzero_si256(); 2]; ROWS];
                     // SAFETY: all were just cut to `depth`, and a padded row is never empty.
-                    let sums = unsafe { sum_tile(&rows, panel, starts) };
+                    unsafe { add_tile(&rows, panel, starts, &mut sums) };
                     let scales: [__m256; 2] = must_cast(scales.as_chunks::<WIDTH>().0[index]);
                     let bias: [__m256; 2] =
                         must_cast(*start.bias.as_chunks::<WIDTH>().0.get(index).unwrap_or(&[0.0; WIDTH]));
@@ -99,7 +100,7 @@ fn start(slab: &Slab) -> Pair {
     start
 }
 
-/// The sums of [`ROWS`] rows with one panel.
+/// Adds the products of [`ROWS`] rows with one panel to `sums`.
 ///
 /// This needs every register, and a compiler spills some. `vbroadcastss` is only a load, where `vpbroadcastd` takes an
 /// arithmetic port too on some CPUs.
@@ -108,8 +109,7 @@ fn start(slab: &Slab) -> Pair {
 /// The rows, the panel and its starts must be of one length, which is not 0.
 #[inline]
 #[target_feature(enable = "avx2")]
-unsafe fn sum_tile(rows: &[&[[u8; DEPTH]]; ROWS], panel: &[Slab], starts: &[Pair]) -> [Pair; ROWS] {
-    let mut sums = [[_mm256_setzero_si256(); 2]; ROWS];
+unsafe fn add_tile(rows: &[&[[u8; DEPTH]]; ROWS], panel: &[Slab], starts: &[Pair], sums: &mut [Pair; ROWS]) {
     // Each row has a pointer, and two registers for its 16-bit sums.
     macro_rules! add_slabs {
         ($($row:literal $inputs:ident $low:literal $high:literal),*) => {
@@ -158,5 +158,4 @@ unsafe fn sum_tile(rows: &[&[[u8; DEPTH]]; ROWS], panel: &[Slab], starts: &[Pair
     static ONES: __m256i = must_cast([1_i16; 16]);
     // SAFETY: it reads the rows, the panel and its starts to their common length, and writes only `sums`.
     unsafe { add_slabs!(0 a 0 1, 1 b 2 3, 2 c 4 5, 3 d 6 7, 4 e 8 9, 5 f 10 11) };
-    sums
 }

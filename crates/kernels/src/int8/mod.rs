@@ -158,7 +158,9 @@ impl Weights {
         let mut wide = vec![0.0; rows * padded];
         self.multiply_padded(input, Start { kept: false, bias: &[] }, &mut wide);
         start.fill(out, self.outputs);
-        out.chunks_exact_mut(self.outputs).zip(wide.chunks_exact(padded)).for_each(|(out, it)| add_scaled(out, 1.0, it));
+        out.chunks_exact_mut(self.outputs)
+            .zip(wide.chunks_exact(padded))
+            .for_each(|(out, it)| add_scaled(out, 1.0, it));
     }
 
     fn multiply_padded(&self, input: &Rounded, start: Start<'_>, out: &mut [f32]) {
@@ -175,7 +177,9 @@ impl Weights {
                     .expect("the shapes of a product must agree");
                 start.fill(out, outputs);
                 for ((out, sums), step) in out.chunks_mut(outputs).zip(sums.chunks(outputs)).zip(&input.scales) {
-                    for (value, ((sum, offset), scale)) in out.iter_mut().zip(sums.iter().zip(offsets).zip(&self.scales)) {
+                    for (value, ((sum, offset), scale)) in
+                        out.iter_mut().zip(sums.iter().zip(offsets).zip(&self.scales))
+                    {
                         *value += (sum - offset) as f32 * scale * step;
                     }
                 }

@@ -59,7 +59,8 @@ fn round<const ARE_WEIGHTS: bool>(row: &[f32], rotated: &mut [f32], out: &mut [u
         _mm256_div_ps(peaks, _mm256_set1_ps(PEAK_LIMIT)),
         _mm256_div_ps(_mm256_sqrt_ps(lengths), _mm256_set1_ps(if ARE_WEIGHTS { WEIGHT_LENGTH } else { INPUT_LENGTH })),
     );
-    let step = must_cast::<_, [f32; 8]>(steps).into_iter().fold(LEAST_STEP, |most, it| if it > most { it } else { most });
+    let step =
+        must_cast::<_, [f32; 8]>(steps).into_iter().fold(LEAST_STEP, |most, it| if it > most { it } else { most });
 
     let factor = _mm256_set1_ps(step.recip());
     for (values, out) in rotated.as_chunks::<32>().0.iter().zip(out.as_chunks_mut::<32>().0) {
@@ -106,7 +107,8 @@ fn rotate<const GROUPS: usize>(row: &[f32], rotated: &mut [f32]) {
         let out = rotated.as_chunks_mut::<8>().0;
         for nth in 0..4 {
             for half in 0..2 {
-                let [a, b, c, d] = [halves[0][half][nth], halves[1][half][nth], halves[2][half][nth], halves[3][half][nth]];
+                let [a, b, c, d] =
+                    [halves[0][half][nth], halves[1][half][nth], halves[2][half][nth], halves[3][half][nth]];
                 let turned: &[__m256] = if GROUPS == 4 { &turn_four([a, b, c, d]) } else { &turn(a, b) };
                 for (group, &values) in turned.iter().enumerate() {
                     out[(group * 4 + nth) * 2 + half] = must_cast(values);

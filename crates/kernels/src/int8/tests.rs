@@ -19,7 +19,8 @@ fn matmul(kernel: Kernel, weights: &Matrix, x: &Matrix) -> Matrix {
 
 /// The product of the values as the kernel rounds them, summed in 32 bits.
 fn by_hand(kernel: Kernel, weights: &Matrix, x: &Matrix) -> Matrix {
-    let (left, right) = (Rounded::new(x.view(), kernel.round_inputs), Rounded::new(weights.view(), kernel.round_weights));
+    let (left, right) =
+        (Rounded::new(x.view(), kernel.round_inputs), Rounded::new(weights.view(), kernel.round_weights));
     let signed = |value: &u8| i32::from(*value) - i32::from(ZERO);
     let products = left.values.chunks(left.width).zip(&left.scales).flat_map(|(inputs, step)| {
         right.values.chunks(right.width).zip(&right.scales).map(move |(weights, scale)| {

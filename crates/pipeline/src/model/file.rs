@@ -3,7 +3,7 @@
 use std::{io::Write, path::Path};
 
 use birole_tokens::Tokenizer;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::Error;
 
@@ -36,7 +36,7 @@ pub(super) fn with_header(body: &[u8]) -> Vec<u8> {
 }
 
 /// The value in a file, or what is wrong with the file.
-pub fn unwrap<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+pub fn unwrap<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, String> {
     decode(checked(bytes)?.1)
 }
 
@@ -67,7 +67,7 @@ pub(super) fn checked(bytes: &[u8]) -> Result<(u32, &[u8]), String> {
     if u32::from_le_bytes(*checksum) == crc32fast::hash(body) { Ok((format, body)) } else { Err(DAMAGED.into()) }
 }
 
-fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, String> {
+fn decode<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T, String> {
     postcard::from_bytes(body).map_err(|error| format!("{DAMAGED} ({error})"))
 }
 

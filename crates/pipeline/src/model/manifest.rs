@@ -38,7 +38,15 @@ impl Manifest {
     pub fn new(encoder: &Encoder, langs: [String; 2]) -> Self {
         let (pretrained, holds_encoder) = (encoder.description().clone(), encoder.folder().is_none());
         let weights = Tuned::default();
-        Self { format: file::FORMAT, pretrained, encoder: encoder.checksum(), holds_encoder, has_judge: false, langs, weights }
+        Self {
+            format: file::FORMAT,
+            pretrained,
+            encoder: encoder.checksum(),
+            holds_encoder,
+            has_judge: false,
+            langs,
+            weights,
+        }
     }
 
     /// Refuses any encoder but the one that the model was trained on.

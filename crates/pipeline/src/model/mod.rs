@@ -6,7 +6,10 @@ mod rescorers;
 mod source;
 mod tuned;
 
-use std::{path::{Path, PathBuf}, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use birole_align::WordAligner;
 use birole_decode::RoleFrequencies;
@@ -62,7 +65,7 @@ pub struct Model {
     /// What training changed in an encoder that the model does not hold.
     pub adapters: Adapters,
     /// The encoder, if the model holds it.
-    pub bundle: Option<Arc<Bundle>>,
+    pub bundle: Option<Arc<Bundle<'static>>>,
     /// The views.
     pub labellers: Labellers,
     /// Links words by the encoder's vectors.
@@ -86,20 +89,18 @@ impl Model {
         let manifest = source.parse(MANIFEST, Manifest::parse)?;
         let holds_encoder = manifest.holds_encoder;
         let syntax = || {
-            let (parser, (trees, frequencies)) =
-                (source.parse(PARSER, file::unwrap)?, source.parse(TREES, file::unwrap)?);
+            let (parser, (trees, frequencies)) = (source.open(PARSER)?, source.open(TREES)?);
             Ok::<_, Error>(Syntax { parser, trees, frequencies })
         };
         let rest = || {
             let tokenizer = source.parse(TOKENS, file::unwrap_tokenizer)?;
             Ok::<_, Error>(if holds_encoder {
-                let bundle: Bundle = source.parse(ENCODER, file::unwrap)?;
-                (tokenizer, Adapters::default(), Some(Arc::new(bundle)), None)
+                (tokenizer, Adapters::default(), Some(Arc::new(source.bundle()?)), None)
             } else {
-                (tokenizer, source.parse(ADAPTERS, file::unwrap)?, None, with_syntax.then(syntax).transpose()?)
+                (tokenizer, source.open(ADAPTERS)?, None, with_syntax.then(syntax).transpose()?)
             })
         };
-        let (span, rest) = rayon::join(|| source.parse(SPAN, file::unwrap), rest);
+        let (span, rest) = rayon::join(|| source.open(SPAN), rest);
         let (span, (tokenizer, adapters, bundle, syntax)) = (span?, rest?);
         let (aligner, rescorers): (WordAligner, _) = source.parse(LINKS, file::unwrap_links)?;
         let unlike = |what| Error::model(&source.path(MANIFEST), format!("its {what} that it was trained with"));
@@ -108,8 +109,10 @@ impl Model {
         } else if bundle.as_ref().is_some_and(|bundle| !bundle.fits(&manifest.pretrained)) {
             return Err(unlike("encoder is not the one"));
         }
-        let judge = manifest.has_judge.then(|| source.parse(JUDGE, |bytes| file::checked(bytes).map(|_| bytes.to_vec())));
-        let (labellers, judge, checksum) = (Labellers { span, syntax }, judge.transpose()?, source.checksum(&manifest)?);
+        let judge =
+            manifest.has_judge.then(|| source.parse(JUDGE, |bytes| file::checked(bytes).map(|_| bytes.to_vec())));
+        let (labellers, judge, checksum) =
+            (Labellers { span, syntax }, judge.transpose()?, source.checksum(&manifest)?);
         Ok(Self { manifest, tokenizer, adapters, bundle, labellers, aligner, rescorers, judge, checksum })
     }
 
@@ -134,23 +137,38 @@ impl Model {
         } else if let Some(option) = needs_syntax {
             Err(InvalidOption::new(option, "a small model has no parser and no tree views; use `model=base`"))
         } else if encoder.is_some() {
-            Err(InvalidOption::new("encoder", "a small model holds its own encoder; leave this out, or use `model=base`"))
+            Err(InvalidOption::new(
+                "encoder",
+                "a small model holds its own encoder; leave this out, or use `model=base`",
+            ))
         } else {
             Ok(())
         }
     }
 
     /// The encoder that it holds, or else the one in `folder` or on the model hub, with its adapters merged in.
-    pub fn open_any_encoder(&self, folder: Option<&Path>, precision: Precision, monitor: &Monitor) -> Result<Encoder, Error> {
+    pub fn open_any_encoder(
+        &self,
+        folder: Option<&Path>,
+        precision: Precision,
+        monitor: &Monitor,
+    ) -> Result<Encoder, Error> {
         let description = &self.manifest.pretrained;
         Ok(match &self.bundle {
             Some(bundle) => Encoder::from_bundle(bundle.clone(), description, precision),
-            None => Encoder::open(&encoder_folder(folder, description, monitor)?, description, &self.adapters, precision)?,
+            None => {
+                Encoder::open(&encoder_folder(folder, description, monitor)?, description, &self.adapters, precision)?
+            }
         })
     }
 
     /// The same, but it must be the one that the model was trained on.
-    pub fn open_encoder(&self, folder: Option<&Path>, precision: Precision, monitor: &Monitor) -> Result<Encoder, Error> {
+    pub fn open_encoder(
+        &self,
+        folder: Option<&Path>,
+        precision: Precision,
+        monitor: &Monitor,
+    ) -> Result<Encoder, Error> {
         let encoder = self.open_any_encoder(folder, precision, monitor)?;
         self.manifest.check(&encoder)?;
         if encoder.width() * self.manifest.pretrained.label_layers.len() != self.labellers.span.input_width() {
@@ -203,6 +221,6 @@ pub fn load_part(part: u8, body: &[u8]) -> bool {
         4 => file::unwrap::<Parser>(&bytes).is_ok(),
         5 => file::unwrap::<(TreeLabellers, RoleFrequencies)>(&bytes).is_ok(),
         6 => file::unwrap::<(WordAligner, RescorersByEnsemble)>(&bytes).is_ok(),
-        _ => file::unwrap::<Bundle>(&bytes).is_ok(),
+        _ => file::unwrap::<Bundle<'_>>(&bytes).is_ok(),
     }
 }

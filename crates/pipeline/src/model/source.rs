@@ -7,6 +7,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use birole_encoder::Bundle;
+use serde::de::DeserializeOwned;
+
 use super::{Manifest, file};
 use crate::Error;
 
@@ -38,25 +41,47 @@ pub enum Source<'a> {
     Folder(&'a Path),
     /// In memory, each after its name.
     Bytes(&'a [(&'a str, &'a [u8])]),
+    /// The same, in the library.
+    BuiltIn(&'static [(&'static str, &'static [u8])]),
 }
 
 impl<'a> Source<'a> {
     /// The folder, or with none the built-in model. `base` names that too, unless there is a folder of that name.
     #[inline(never)]
     pub fn named(folder: Option<&'a Path>) -> Self {
-        folder.filter(|folder| folder.as_os_str() != "base" || folder.is_dir()).map_or(Self::Bytes(&BASE), Self::Folder)
+        folder
+            .filter(|folder| folder.as_os_str() != "base" || folder.is_dir())
+            .map_or(Self::BuiltIn(&BASE), Self::Folder)
     }
 
     pub(super) fn parse<T>(self, name: &str, parse: impl Fn(&[u8]) -> Result<T, String>) -> Result<T, Error> {
         parse(&self.read(name, u64::MAX)?).map_err(|problem| Error::model(&self.path(name), problem))
     }
 
+    /// The value in a file.
+    pub(super) fn open<T: DeserializeOwned>(self, name: &str) -> Result<T, Error> {
+        self.parse(name, |bytes| file::unwrap(bytes))
+    }
+
+    /// The encoder that the model holds.
+    pub(super) fn bundle(self) -> Result<Bundle<'static>, Error> {
+        if let Self::BuiltIn(files) = self
+            && let Cow::Borrowed(bytes) = Source::Bytes(files).read(ENCODER, u64::MAX)?
+        {
+            return file::unwrap(bytes).map_err(|problem| Error::model(ENCODER.as_ref(), problem));
+        }
+        self.parse(ENCODER, |bytes| file::unwrap(bytes).map(Bundle::into_owned))
+    }
+
     /// Sums up the manifest, and the checksums that the other files start with.
     pub(super) fn checksum(self, manifest: &Manifest) -> Result<u32, Error> {
         let mut checksum = crc32fast::Hasher::new();
         checksum.update(&self.read(MANIFEST, u64::MAX)?);
-        let names: &[&str] =
-            if manifest.holds_encoder { &[TOKENS, ENCODER, SPAN, LINKS] } else { &[TOKENS, ADAPTERS, SPAN, PARSER, TREES, LINKS] };
+        let names: &[&str] = if manifest.holds_encoder {
+            &[TOKENS, ENCODER, SPAN, LINKS]
+        } else {
+            &[TOKENS, ADAPTERS, SPAN, PARSER, TREES, LINKS]
+        };
         for name in names.iter().chain(manifest.has_judge.then_some(&JUDGE)) {
             checksum.update(&self.read(name, file::HEADER as u64)?);
         }
@@ -76,7 +101,7 @@ impl<'a> Source<'a> {
                 let read = File::open(&path).and_then(|file| file.take(most).read_to_end(&mut bytes));
                 read.map(|_| bytes.into()).map_err(|error| Error::model(&path, error))
             }
-            Self::Bytes(files) => match files.iter().find(|(other, _)| *other == name) {
+            Self::Bytes(files) | Self::BuiltIn(files) => match files.iter().find(|(other, _)| *other == name) {
                 Some((_, bytes)) => Ok(bytes[..most.min(bytes.len() as u64) as usize].into()),
                 None => Err(Error::model(&path, "the file is not among those given")),
             },

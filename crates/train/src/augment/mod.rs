@@ -12,8 +12,8 @@ use birole_tokens::Tokenizer;
 use birole_views::Predicates;
 use rand::Rng;
 
-use self::tokens::{covering, toggle_final_punctuation, with_tokens};
 pub(crate) use self::clauses::clauses;
+use self::tokens::{covering, toggle_final_punctuation, with_tokens};
 use crate::corpora::Corpus;
 use birole_pipeline::stages::language;
 

@@ -17,8 +17,9 @@ use crate::{
     rolesets::{Rolesets, Senses},
 };
 
-/// The branch takes this many predicates at once, which bounds its memory however long the text.
-const QUERY_BATCH: usize = 18;
+/// The trunk takes this many sentences at once and the branch this many predicates, which bounds their memory however
+/// long the text.
+const BATCH: usize = 12;
 
 /// The neural labeller.
 #[derive(Clone, Serialize, Deserialize)]
@@ -49,13 +50,23 @@ impl SpanLabeller {
 
     /// Analyses each sentence. Where no predicates are given, those of kind `wanted` are found.
     pub fn analyse(&self, requests: &[Request<'_>], wanted: Predicates, floor: f32) -> Vec<Analysis> {
-        self.run(requests, wanted, floor, |_, _, _| ())
+        // An LSTM is fastest on sequences of one length.
+        let mut order = Vec::from_iter(0..requests.len());
+        order.sort_by_key(|&index| requests[index].sentence.words().len());
+        let mut analyses = vec![Analysis::default(); requests.len()];
+        for batch in order.chunks(BATCH) {
+            let found =
+                self.run(&Vec::from_iter(batch.iter().map(|&index| requests[index])), wanted, floor, |_, _, _| ());
+            batch.iter().zip(found).for_each(|(&index, analysis)| analyses[index] = analysis);
+        }
+        analyses
     }
 
     /// The same as a teacher, with each sentence's hint for a student.
     pub fn teach(&self, requests: &[Request<'_>], wanted: Predicates, floor: f32) -> Vec<(Analysis, Hint)> {
         let mut hints = Vec::new();
-        let analyses = self.run(requests, wanted, floor, |trunk, classes, rows| hints.push(Hint::new(trunk, classes, rows)));
+        let analyses =
+            self.run(requests, wanted, floor, |trunk, classes, rows| hints.push(Hint::new(trunk, classes, rows)));
         analyses.into_iter().zip(hints).collect()
     }
 
@@ -109,7 +120,7 @@ impl SpanLabeller {
         analyses: &mut [Analysis],
     ) {
         let rows = end_to_end(sentences.iter().map(|sentence| sentence.words().len()));
-        for batch in predicates.chunks(QUERY_BATCH) {
+        for batch in predicates.chunks(BATCH) {
             let mut indices = Vec::from_iter(batch.iter().map(|&(index, _)| index));
             indices.dedup();
             let needed = Vec::from_iter(indices.iter().flat_map(|&index| rows[index].clone()));

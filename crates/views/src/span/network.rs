@@ -158,6 +158,7 @@ impl Network {
     pub(super) fn read(&self, tape: &mut Tape<'_>, vectors: Var, sentences: &[&Sentence]) -> (Var, Option<Var>) {
         let vectors = tape.dropout(vectors, self.dropout());
         let input = self.input.apply(tape, vectors);
+        tape.discard(vectors);
         let lengths = Vec::from_iter(sentences.iter().map(|sentence| sentence.words().len()));
         if !self.is_lean() {
             return (self.trunk.apply(tape, input, &lengths, DROPOUT), None);
@@ -215,8 +216,9 @@ impl Network {
         let words = self.word.apply(tape, trunk);
         let words = tape.gather(words, word_rows);
         let markers = self.markers.weighted_sums(tape, markers);
-        let input = tape.add(words, predicates);
-        let input = tape.add(input, markers);
+        let both = tape.add(words, predicates);
+        let input = tape.add(both, markers);
+        [words, predicates, markers, both].into_iter().for_each(|var| tape.discard(var));
 
         let lengths: Vec<usize> = queries.iter().map(|(_, query)| query.window.len()).collect();
         let states = self.branch.apply(tape, input, &lengths, self.dropout());

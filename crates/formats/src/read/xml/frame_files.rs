@@ -8,13 +8,15 @@ use std::{
 };
 
 use birole_record::{Alias, Lexicon, NumberedRole, Roleset};
-use quick_xml::events::Event;
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::Node;
 
+use super::tree::{document, named};
 use crate::{
     Error, Place,
     read::text::{io_error, name, open_file},
 };
+
+const DEEPEST: usize = 64;
 
 /// Reads a `.tar.gz` of frame files, or a folder that holds them itself or under `frames`.
 ///
@@ -68,37 +70,13 @@ fn in_archive(archive: &Path, bytes: impl Read) -> io::Result<Vec<(PathBuf, Vec<
     Ok(files)
 }
 
-/// The parser recurses, so a file is first gone through by one that does not.
-fn nests_too_deep(xml: &str) -> bool {
-    let (mut reader, mut depth) = (quick_xml::Reader::from_str(xml), 0);
-    while depth <= DEEPEST {
-        match reader.read_event() {
-            Ok(Event::Start(_)) => depth += 1,
-            Ok(Event::End(_)) => depth -= 1,
-            Ok(Event::Eof) | Err(_) => return false,
-            _ => {}
-        }
-    }
-    true
-}
-
-const DEEPEST: i32 = 64;
-
 fn parse(file: &Path, bytes: &[u8]) -> Result<Vec<Roleset>, Error> {
     let place = |line| Place { file: name(file).into(), line };
     let xml = str::from_utf8(bytes).map_err(|error| {
         place(bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count() as u64)
             .refusal("a frame file must be UTF-8; save it so")
     })?;
-    if nests_too_deep(xml) {
-        return Err(
-            place(1).refusal(format!("elements are nested over {DEEPEST} deep; mend the XML or remove the file"))
-        );
-    }
-    let document = Document::parse_with_options(xml, ParsingOptions { allow_dtd: true, ..Default::default() })
-        .map_err(|error| {
-            place(error.pos().row.into()).malformed(format!("{error}; mend the XML or remove the file"))
-        })?;
+    let document = document(xml, &name(file), DEEPEST)?;
     let unnamed = |node: Node| {
         place(document.text_pos_at(node.range().start).row.into()).malformed("this roleset has no `id`; give it one")
     };
@@ -118,10 +96,6 @@ fn roleset(node: Node) -> Option<Roleset> {
     });
     let id = node.attribute("id")?.trim().into();
     Some(Roleset { id, meaning: attribute(node, "name"), aliases: aliases.collect(), roles: roles.collect() })
-}
-
-fn named<'a, 'xml>(node: Node<'a, 'xml>, tag: &'static str) -> impl Iterator<Item = Node<'a, 'xml>> {
-    node.descendants().filter(move |node| node.has_tag_name(tag))
 }
 
 fn words(text: &str, separator: &str) -> String {

@@ -88,9 +88,9 @@ function frameTable(record, { rows }) {
 }
 
 function findingList({ findings }) {
-  const item = ({ kind, severity, source, target }) => {
+  const item = ({ kind, severity, source, target, message }) => {
     const title = element("b", {}, `${kind.replaceAll("_", " ")} (${severity}): `);
-    return element("li", { className: severity }, title, `${source.text} ↔ ${target.text}`);
+    return element("li", { className: severity }, title, message ?? `${source.text} ↔ ${target.text}`);
   };
   return element("ul", {}, ...findings.map(item));
 }

@@ -1,9 +1,9 @@
-//! Findings from the two sides' frames. A predicate or argument counts as missing only if its words are missing too,
+//! Clues from the two sides' frames. A predicate or argument counts as missing only if its words are missing too,
 //! since sound translations recast verbs as nouns, and move phrases from one frame to another.
 
 use birole_record::{Argument, Finding, FindingKind::*, Frame, Language, TokenRange};
 
-use super::pair::{Pair, Word};
+use crate::pair::{Pair, Word};
 
 /// An unlinked word still counts as translated if its best cosine on the other side is this high.
 const ACCOUNTED: f32 = 0.3;
@@ -87,8 +87,7 @@ fn swap(pair: &Pair<'_>, frames: [&Frame; 2]) -> Option<Finding> {
     let [own, other] = frames.map(|frame| frame.arguments.iter().find(is_agent).map(|it| it.span.tokens));
     let (own, other) = (own?, other?);
     let tie = |source: TokenRange, target: TokenRange| {
-        let total: f32 =
-            source.indices().flat_map(|i| target.indices().map(move |j| pair.analysis.strength(0, i, j))).sum();
+        let total: f32 = source.indices().flat_map(|i| target.indices().map(move |j| pair.strength(0, i, j))).sum();
         total / source.len().min(target.len()) as f32
     };
     let others =
@@ -100,7 +99,7 @@ fn swap(pair: &Pair<'_>, frames: [&Frame; 2]) -> Option<Finding> {
             let has_content = pair.content(side, span).next().is_some();
             span.indices().filter(move |&at| pair.words[side][at].is_content || !has_content)
         };
-        telling(0, source).flat_map(|i| telling(1, target).map(move |j| pair.likeness.row(i)[j])).fold(0.0, f32::max)
+        telling(0, source).flat_map(|i| telling(1, target).map(move |j| pair.likeness(0, i, j))).fold(0.0, f32::max)
     };
     let crosses = |(ours, theirs): (TokenRange, TokenRange)| {
         let margin = likeness(own, theirs) + likeness(ours, other) - likeness(own, other) - likeness(ours, theirs);
