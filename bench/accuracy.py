@@ -1,17 +1,18 @@
 """Prints the tables of docs/results.md and docs/papers.md, from the corpora's dev splits.
 
-Usage: python3 bench/accuracy.py CORPORA [--only PART]... [--birole PATH] [--model DIR] [--second-parser DIR]
+Usage: python3 bench/accuracy.py CORPORA [--only PART]... [--birole PATH] [--model MODEL] [--second-parser DIR]
 """
 
 import argparse
 import tempfile
 from pathlib import Path
 
+import checking
 import default_model
 import everyday
 import fine_tuning
-import jobs
 import papers
+import projection
 import two_parsers
 from runs import Runs
 
@@ -21,7 +22,8 @@ def main() -> None:
         "everyday": everyday,
         "default": default_model,
         "fine-tuning": fine_tuning,
-        "jobs": jobs,
+        "checking": checking,
+        "projection": projection,
         "papers": papers,
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)

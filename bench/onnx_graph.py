@@ -5,11 +5,11 @@ from typing import Any
 
 from onnx import TensorProto, helper, numpy_helper, save
 from onnxruntime.quantization import QuantType, quantize_dynamic
-from torch import Tensor, arange, cat
+from torch import Tensor, cat
 
 
 def write(model: Any, path: Path) -> None:
-    """Takes an XLM-R of `transformers`. The graph has its inputs, and gives the last layer."""
+    """Takes an XLM-R or a BERT of `transformers`. The graph has its inputs, and gives the last layer."""
     nodes: list[Any] = []
     weights: list[Any] = []
 
@@ -31,7 +31,8 @@ def write(model: Any, path: Path) -> None:
     ids, mask = (step("Cast", name, to=TensorProto.INT32) for name in ("input_ids", "attention_mask"))
     tables, norm = model.embeddings, model.embeddings.LayerNorm
     # RoBERTa numbers its positions from 2.
-    positions = tables.position_embeddings.weight[arange(2, 514)] + tables.token_type_embeddings.weight[0]
+    first = 0 if model.config.model_type == "bert" else 2
+    positions = tables.position_embeddings.weight[first:] + tables.token_type_embeddings.weight[0]
     embedding = (ids, "", tables.word_embeddings.weight, positions, "", norm.weight, norm.bias, mask)
     states = step("EmbedLayerNormalization", *embedding, outputs=2, epsilon=norm.eps)
     lengths = f"{states}.mask"

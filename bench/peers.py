@@ -1,8 +1,8 @@
 """The peers that `speed.py` times. Each runs in a process of its own, and prints its seconds as JSON.
 
-Usage: python bench/peers.py PEER FOLDER, where FOLDER holds birole's `labelled.jsonl`.
+Usage: python bench/peers.py PEER FOLDER SIZE, where FOLDER holds birole's `labelled.jsonl`, and SIZE is `base` or `small`.
 
-Their times leave out loading and tokenising. They get birole's layers and very subwords, in sorted batches, on all cores.
+Their times leave out loading and tokenising. They get birole's layers and `base`'s very subwords, in sorted batches, on all cores.
 """
 
 import json
@@ -15,8 +15,11 @@ from typing import Any
 
 from runs import Json, read, sides
 
-MODEL = "FacebookAI/xlm-roberta-base"
-LAYERS = 8
+SIZE = sys.argv[-1]
+MODEL, LAYERS = {
+    "base": ("FacebookAI/xlm-roberta-base", 8),
+    "small": ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 6),
+}[SIZE]
 # The subwords in a batch that each runtime is tried with. It is timed with its fastest.
 BATCH_SIZES = (256, 512, 1024, 2048)
 # Every so many pairs are in the sample that is done today's way.
@@ -33,7 +36,8 @@ def load() -> tuple[Any, Any]:
     torch.set_num_threads(CORES)
     torch.set_grad_enabled(False)
     model = AutoModel.from_pretrained(MODEL, num_hidden_layers=LAYERS, add_pooling_layer=False)
-    return AutoTokenizer.from_pretrained(MODEL), model.eval()
+    # The two encoders have the same subwords.
+    return AutoTokenizer.from_pretrained("FacebookAI/xlm-roberta-base"), model.eval()
 
 
 def subwords(tokenizer: Any, side: Json) -> list[int]:
@@ -87,7 +91,7 @@ def onnx_runner(folder: Path) -> Callable[[Batch], Any]:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = CORES
-    session = onnxruntime.InferenceSession(folder / "int8.onnx", options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(folder / f"{SIZE}.onnx", options, providers=["CPUExecutionProvider"])
     return lambda batch: session.run(None, batch)[0]
 
 
@@ -100,7 +104,7 @@ def export(folder: Path, records: list[Json]) -> Json:
     tokenizer, model = load()
     sentences = [subwords(tokenizer, side) for record in records for side in sides(record).values()]
     (folder / "subwords.json").write_text(json.dumps(sentences))
-    onnx_graph.write(model, folder / "int8.onnx")
+    onnx_graph.write(model, folder / f"{SIZE}.onnx")
     batch = batched(sentences[:1], 1)[0]
     vectors = torch_runner(model)(batch).last_hidden_state, torch.from_numpy(onnx_runner(folder)(batch))
     cosine = float(torch.cosine_similarity(*vectors, dim=-1).mean())

@@ -23,7 +23,18 @@ PYTORCH, ONNX, TODAY = (
 )
 DECODER, LP_SOLVE, COLD = "birole, joint decoder", "lp_solve, the same programs", "birole, one pair from a cold process"
 SOLVING, PIPE = "lp_solve, without starting and parsing", "birole, whole job by Python's pipe"
+SMALL, SMALL_COLD = "birole small, whole job", "birole small, one pair from a cold process"
+SMALL_ONNX = "ONNX Runtime int8, small's encoder alone"
+# The runs of each part, beside the whole job.
+PARTS = {
+    "small": [SMALL, SMALL_ONNX, COLD, SMALL_COLD],
+    "encoders": [PYTORCH, ENCODER, ONNX],
+    "others": [PIPE, ONE_THREAD, TODAY, DECODER, LP_SOLVE],
+}
 RATIOS = [
+    (SMALL, WHOLE),
+    (SMALL, SMALL_ONNX),
+    (SMALL_COLD, COLD),
     (WHOLE, PYTORCH),
     (WHOLE, ONNX),
     (ENCODER, ONNX),
@@ -78,7 +89,8 @@ def lp_solve(programs: Path) -> Json:
 
 
 def report(results: dict[str, list[Json]]) -> None:
-    results[SOLVING] = [{"seconds": run["solving"]} for run in results[LP_SOLVE]]
+    if LP_SOLVE in results:
+        results[SOLVING] = [{"seconds": run["solving"]} for run in results[LP_SOLVE]]
     seconds = {name: [run["seconds"] for run in runs] for name, runs in results.items()}
     median = {name: statistics.median(times) for name, times in seconds.items()}
     peak = {name: max(run.get("megabytes", 0) for run in runs) for name, runs in results.items()}
@@ -87,14 +99,15 @@ def report(results: dict[str, list[Json]]) -> None:
         for name, times in seconds.items()
     )
     table("Times", "Run; Median seconds; Spread; Peak MB", rows)
-    ratios = ([ours, theirs, f"{median[theirs] / median[ours]:.2f}x"] for ours, theirs in RATIOS)
+    timed = [(ours, theirs) for ours, theirs in RATIOS if ours in median and theirs in median]
+    ratios = ([ours, theirs, f"{median[theirs] / median[ours]:.2f}x"] for ours, theirs in timed)
     table("Ratios of the medians", "Ours; Against; Speed", ratios)
-    slowest = max(run["slowest"] for run in results[DECODER])
-    print(f"\nAll {results[DECODER][0]['programs']} optima agree, and the slowest took {slowest * 1000:.2f} ms.")
-    print(
-        "Subwords in the peers' batches:", {name: [run["batch"] for run in results[name]] for name in (PYTORCH, ONNX)}
-    )
-    if top := max(run["peak"] or 0 for run in results[ENCODER]):
+    if DECODER in results:
+        slowest = max(run["slowest"] for run in results[DECODER])
+        print(f"\nAll {results[DECODER][0]['programs']} optima agree, and the slowest took {slowest * 1000:.2f} ms.")
+    batches = {name: [run["batch"] for run in runs] for name, runs in results.items() if "batch" in runs[0]}
+    print("Subwords in the peers' batches:", batches)
+    if top := max((run["peak"] or 0 for run in results.get(ENCODER, [])), default=0):
         rate = results[ENCODER][0]["products"] / median[ENCODER]
         print(
             f"The encoder does {rate / 1e9:.0f} billion products a second, {rate / top:.0%} of the peak, {top / 1e9:.0f}."
@@ -106,36 +119,46 @@ def main() -> None:
     parser.add_argument("corpora", type=Path, help="a folder with bitext/ntrex.zh and bitext/ntrex.en")
     parser.add_argument("--build", type=Path, default=Path("target/release"))
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--only", choices=PARTS, action="append")
+    parser.add_argument("--pairs", type=int, help="time only the first so many pairs")
     args = parser.parse_args()
+    wanted = [WHOLE, *(title for part in args.only or PARTS for title in PARTS[part])]
 
     with tempfile.TemporaryDirectory() as name:
         folder, birole = Path(name), args.build / "birole"
         labelled, words, pair = folder / "labelled.jsonl", folder / "words.json", folder / "pair.txt"
-        bitext = args.corpora / "bitext/ntrex.zh", args.corpora / "bitext/ntrex.en"
+        bitext = folder / "ntrex.zh", folder / "ntrex.en"
+        for path in bitext:
+            path.write_bytes(b"".join((args.corpora / "bitext" / path.name).read_bytes().splitlines(True)[: args.pairs]))
         label = [birole, "label", *bitext]
         peer = [sys.executable, Path(__file__).with_name("peers.py")]
-        measure(*label, "-o", labelled)
+        measure(*label, "-o", labelled, *(["--model", "small"] if args.only == ["small"] else []))
         tokens = [[it["text"] for it in side["tokens"]] for record in read(labelled) for side in sides(record).values()]
         words.write_text(json.dumps(tokens))
         pair.write_text("法院驳回了上诉。 ||| The court rejected the appeal.", encoding="utf-8")
-        print("ONNX Runtime's cosine with PyTorch:", measure(*peer, "export", folder)["cosine"], file=sys.stderr)
+        for size in [size for size, title in [("base", ONNX), ("small", SMALL_ONNX)] if title in wanted]:
+            cosine = measure(*peer, "export", folder, size)["cosine"]
+            print(f"ONNX Runtime's cosine with PyTorch, for {size}: {cosine}", file=sys.stderr)
 
         runs: dict[str, Callable[[], Json]] = {
             WHOLE: lambda: measure(*label, "-o", labelled),
             PIPE: lambda: measure(sys.executable, Path(__file__).with_name("pipe.py"), *bitext),
-            PYTORCH: lambda: measure(*peer, "pytorch", folder),
+            PYTORCH: lambda: measure(*peer, "pytorch", folder, "base"),
             ENCODER: lambda: measure(args.build / "examples/speed", words),
-            ONNX: lambda: measure(*peer, "onnx_runtime", folder),
+            ONNX: lambda: measure(*peer, "onnx_runtime", folder, "base"),
             ONE_THREAD: lambda: measure(*label, "-o", labelled, "--threads", 1),
-            TODAY: lambda: measure(*peer, "todays_way", folder),
+            TODAY: lambda: measure(*peer, "todays_way", folder, "base"),
             DECODER: lambda: decode(label, folder / "programs"),
             LP_SOLVE: lambda: lp_solve(folder / "programs"),
             COLD: lambda: measure(birole, "label", pair, "-o", os.devnull),
+            SMALL: lambda: measure(*label, "-o", folder / "small.jsonl", "--model", "small"),
+            SMALL_ONNX: lambda: measure(*peer, "onnx_runtime", folder, "small"),
+            SMALL_COLD: lambda: measure(birole, "label", pair, "-o", os.devnull, "--model", "small"),
         }
         results: dict[str, list[Json]] = defaultdict(list)
         for nth in range(args.rounds):
-            for title, run in runs.items():
-                results[title].append(run())
+            for title in wanted:
+                results[title].append(runs[title]())
                 print(f"Round {nth + 1}, {title}: {results[title][-1]}", file=sys.stderr)
     report(results)
 

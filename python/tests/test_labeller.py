@@ -83,6 +83,15 @@ def test_check_and_project(labeller):
         assert roles(labeller.project(labelled, ZH).target) == [("ARG0", "法院"), ("ARG1", "上诉")]
 
 
+def test_the_small_model_checks_with_a_glossary_and_pickles(tmp_path):
+    (tmp_path / "terms.csv").write_text("zh,en\n上诉,petition\n", encoding="utf-8")
+    for glossary in [tmp_path / "terms.csv", [("上诉", "petition")]]:
+        small = pickle.loads(pickle.dumps(birole.Labeller(model="small", glossary=glossary)))
+        [finding] = small.check(ZH, EN).check.findings
+        assert (finding.kind, finding.role, finding.predicate) == ("term_changed", "ARG1", "驳回")
+        assert finding.message == "the glossary translates 上诉 as petition"
+
+
 def test_rows_suit_pandas(labeller):
     frame = pandas.DataFrame(birole.to_rows(labeller.pipe([(ZH, EN)])))
     assert frame[["source_argument", "target_argument"]].values.tolist() == [

@@ -27,7 +27,7 @@ pub use self::{
 };
 use self::{exact::Glossary, pair::Pair};
 
-/// What each serious finding multiplies the score by, unless the judge has weighed it.
+/// What each serious finding multiplies the score by, unless it is the judge's own.
 const SERIOUS: f32 = 0.5;
 /// The same for a target that is no translation at all.
 const UNTRANSLATED: f32 = 0.02;
@@ -67,7 +67,7 @@ impl Checker {
         let factor = |finding: &Finding| match finding.kind {
             _ if finding.severity != Severity::Serious => 1.0,
             Untranslated => UNTRANSLATED,
-            kind if verdict.is_none() || exact::is_certain(kind) => SERIOUS,
+            kind if verdict.is_none() || exact::is_exact(kind) => SERIOUS,
             _ => 1.0,
         };
         let soundness = verdict.as_ref().map_or_else(|| pair.coverage(), |(_, verdict)| verdict.soundness);

@@ -2,7 +2,10 @@
 
 use birole_record::{Argument, Finding, FindingKind::*, Frame, Role};
 
-use crate::pair::Pair;
+use crate::{
+    pair::Pair,
+    words::{is_han, is_negation},
+};
 
 /// What a role is called, before `of` and its predicate.
 fn title(role: &Role) -> &'static str {
@@ -51,7 +54,10 @@ pub(crate) fn explain(pair: &Pair<'_>, finding: &mut Finding) {
     let message = match finding.kind {
         PredicateDropped | ArgumentDropped => format!("{subject} is missing in the translation"),
         PredicateAdded | ArgumentAdded => format!("{subject} is not in the source"),
-        RolesSwapped => format!("{subject} has changed places: in the translation the agent is {target}"),
+        RolesSwapped => format!("{subject} has changed places with what is translated as {target}"),
+        NegationLost | NegationGained if !is_negation(&own.to_lowercase()) && !own.contains(is_han) => {
+            format!("{own} is negative, and {} is not", [target, source][side])
+        }
         NegationLost => format!("{negated} is negated by {source}, and its translation is not"),
         NegationGained => format!("{negated} is negated by {target}, and the source is not"),
         Opposite => format!("{subject} is translated by its opposite, {target}"),

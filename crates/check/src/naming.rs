@@ -4,7 +4,7 @@ use birole_pipeline::stages::rounded;
 use birole_record::{Finding, FindingKind::*, Severity, TokenRange};
 
 use crate::{
-    exact::{Exact, is_certain},
+    exact::{Exact, is_certain, is_exact},
     judge::{Thresholds, Verdict},
     pair::{Pair, severity, word},
 };
@@ -61,7 +61,6 @@ pub(crate) fn judged(
     let least =
         if is_doubtful { SUSPECT.min(suspicion.iter().flatten().copied().fold(1e-3, f32::max)) } else { SUSPECT };
 
-    let is_exact = |finding: &Finding| is_certain(finding.kind) || matches!(finding.kind, NumberChanged | UnitChanged);
     let mut findings = unjudged(exact, clues.into_iter().filter(|clue| likeliest(clue) >= least).collect());
     for (side, tokens) in runs(pair, &suspicion, least, is_doubtful) {
         let finding = name(pair, side, tokens, verdict);
@@ -79,9 +78,15 @@ pub(crate) fn judged(
     }
 
     for finding in &mut findings {
-        let probability = if is_certain(finding.kind) { 1.0 } else { thresholds.calibrated(likeliest(finding)) };
+        let probability = match thresholds.calibrated(likeliest(finding)) {
+            _ if is_certain(finding.kind) => 1.0,
+            judged if is_exact(finding.kind) && finding.severity == Severity::Serious => {
+                judged.max(thresholds.quantities)
+            }
+            judged => judged,
+        };
         finding.probability = Some(rounded(probability));
-        if !is_exact(finding) {
+        if !is_exact(finding.kind) {
             finding.severity = severity(probability >= thresholds.serious);
         }
     }

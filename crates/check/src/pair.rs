@@ -87,6 +87,19 @@ impl<'a> Pair<'a> {
         self.reading.likeness.row(source)[target]
     }
 
+    /// Whether two frames' numbered roles should correspond. In 取决于 and 来自, the particle turns the verb round as a
+    /// passive does, and English may translate it from either end.
+    pub fn compares_roles(&self, frames: &birole_record::Pair) -> bool {
+        let is_turned =
+            |(side, frame): (usize, usize)| {
+                let end = self.sides[side].frames[frame].predicate.tokens.end;
+                self.words[side].iter().skip(end - 1).take(2).enumerate().any(|(nth, word)| {
+                    word.text.ends_with(['于', '自']) && (nth == 0 || word.text.chars().count() == 1)
+                })
+            };
+        ![(0, frames.source), (1, frames.target)].into_iter().any(is_turned)
+    }
+
     /// How well each side accounts for the other's words, from 0 to 1.
     pub fn coverage(&self) -> f32 {
         let [source, target] = self.words.each_ref().map(|words| {

@@ -18,7 +18,7 @@ const NEGATIONS: &str = "not n't never no cannot none nobody nothing neither nor
 const NEGATIVE_WORDS: &str = "without fail fails failed failure refuse refuses refused lack lacks lacked lacking deny denies \
     denied hardly barely scarcely rarely seldom little few only until unless yet free less absence absent stop stopped \
     prevent avoid avoided ban banned ignore ignored reject rejected decline declined instead rather except regardless \
-    despite whether too missing beyond 才 只 仅 只有 拒绝 缺乏 禁止 停止 避免 难以 很少 很难 失败 反对 尽管";
+    despite whether too missing beyond 才 只 仅 只有 拒绝 缺乏 禁止 停止 避免 很少 失败 反对 尽管";
 /// What turns many an English word into its opposite.
 pub const NEGATIVE_PREFIXES: [&str; 7] = ["un", "in", "im", "il", "ir", "dis", "non"];
 
@@ -49,7 +49,7 @@ pub fn is_negation(word: &str) -> bool {
 /// Whether a word is known to translate negations.
 pub(crate) fn is_negative(word: &str) -> bool {
     static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| NEGATIVE_WORDS.split(' ').collect());
-    word.contains(['不', '没', '未', '无', '非', '否', '免']) || WORDS.contains(word) || is_negation(word)
+    word.contains(['不', '没', '未', '无', '非', '否', '免', '难']) || WORDS.contains(word) || is_negation(word)
 }
 
 /// What is left of a word without a negative prefix or suffix. Many words only look as if they had one.

@@ -67,7 +67,7 @@ pub(super) fn findings(pair: &Pair<'_>) -> Vec<Finding> {
     }
     for paired in pair.frames {
         let frames = [&pair.sides[0].frames[paired.source], &pair.sides[1].frames[paired.target]];
-        findings.extend(swap(pair, frames));
+        findings.extend(swap(pair, frames).filter(|_| pair.compares_roles(paired)));
         for link in &paired.links {
             let [own, other] =
                 [&frames[0].arguments[link.source], &frames[1].arguments[link.target]].map(|it| it.span.tokens);
@@ -102,7 +102,9 @@ fn swap(pair: &Pair<'_>, frames: [&Frame; 2]) -> Option<Finding> {
         telling(0, source).flat_map(|i| telling(1, target).map(move |j| pair.likeness(0, i, j))).fold(0.0, f32::max)
     };
     let crosses = |(ours, theirs): (TokenRange, TokenRange)| {
-        let margin = likeness(own, theirs) + likeness(ours, other) - likeness(own, other) - likeness(ours, theirs);
+        let gains = [likeness(own, theirs) - likeness(own, other), likeness(ours, other) - likeness(ours, theirs)];
+        // One argument may merely have another role, so the other must not be plainly where it was.
+        let margin = if gains.iter().all(|&gain| gain > -SWAP_MARGIN) { gains[0] + gains[1] } else { 0.0 };
         let by_links = tie(own, theirs) > tie(own, other).max(0.2) && tie(ours, other) > tie(ours, theirs).max(0.2);
         by_links || margin > SWAP_MARGIN && [own, other, ours, theirs].iter().all(|span| span.len() <= SHORT)
     };

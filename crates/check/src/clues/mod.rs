@@ -11,6 +11,6 @@ use crate::pair::Pair;
 
 /// All the clues, the most specific kinds first.
 pub(crate) fn all(pair: &Pair<'_>) -> Vec<Finding> {
-    let kinds = [negation::findings, opposites::findings, frames::findings, frames::names];
+    let kinds = [negation::findings, opposites::findings, negation::prefixes, frames::findings, frames::names];
     kinds.iter().flat_map(|kind| kind(pair)).collect()
 }

@@ -71,3 +71,19 @@ pub(super) fn findings(pair: &Pair<'_>) -> Vec<Finding> {
     });
     findings.collect()
 }
+
+/// Words such as `dishonest` that are translated as their stem is, with nothing negative nearby.
+pub(super) fn prefixes(pair: &Pair<'_>) -> Vec<Finding> {
+    /// By how much the stem must be more like a word of the other side. That of `discover` is not.
+    const MARGIN: f32 = 0.05;
+    let words = (0..2).flat_map(|side| (0..pair.words[side].len()).map(move |at| (side, at)));
+    let findings = words.filter_map(|(side, at)| {
+        let (own, [_, likeness]) = (&pair.words[side][at], pair.reading.words[side][at].stem_likeness?);
+        let is_negated = |side: usize, at: usize| {
+            pair.words[side].iter().take(at + 2).skip(at.saturating_sub(REACH)).any(|word| is_negative(&word.text))
+        };
+        let is_lost = likeness > own.likeness + MARGIN && !is_negated(1 - side, own.partner) && !is_negated(side, at);
+        is_lost.then(|| pair.finding([NegationLost, NegationGained][side], true, side, word(at), word(own.partner)))
+    });
+    findings.collect()
+}

@@ -25,6 +25,11 @@ pub(crate) fn is_certain(kind: FindingKind) -> bool {
     matches!(kind, Untranslated | Repetition | PlaceholderChanged | MarkupChanged | AddressChanged | TermChanged)
 }
 
+/// Whether a finding of this kind comes from an exact check.
+pub(crate) fn is_exact(kind: FindingKind) -> bool {
+    is_certain(kind) || matches!(kind, FindingKind::NumberChanged | FindingKind::UnitChanged)
+}
+
 pub(crate) fn compare(pair: &Pair<'_>) -> Exact {
     let (mut exact, mut prose) = (Exact::default(), [0, 1].map(|side| pair.normalised(side)));
     literals::compare(pair, &mut prose, &mut exact);

@@ -12,8 +12,9 @@ use crate::{
 
 /// How many numbers describe a word.
 pub(super) const FEATURES: usize = 24 + ROLE_FEATURES + CLUES + PAIR_FEATURES;
-const ROLE_FEATURES: usize = 16;
-const CLUES: usize = 10;
+const ROLE_FEATURES: usize = 18;
+/// One for being agreed, and two for each kind of clue: minor and serious.
+const CLUES: usize = 1 + 2 * 8;
 const PAIR_FEATURES: usize = 11;
 /// A negation counts as near a word within so many words.
 const NEAR: usize = 3;
@@ -100,9 +101,14 @@ fn role_features(pair: &Pair<'_>, side: usize) -> Vec<[f32; ROLE_FEATURES]> {
         let partner = paired.map(|it| &pair.sides[1 - side].frames[[it.target, it.source][side]]);
         let is_negated = |frame: &birole_record::Frame| frame.arguments.iter().any(|it| it.role.as_str() == "ARGM-NEG");
         let differs = partner.is_some_and(|partner| is_negated(partner) != is_negated(frame));
+        // Roles change places rightly under a converse verb, which is no close translation.
+        let closeness = [Pair::strength, Pair::likeness].map(|tie| {
+            partner.map_or(0.0, |it| 2.0 * tie(pair, side, frame.predicate.tokens.start, it.predicate.tokens.start))
+        });
         for word in &mut features[frame.predicate.tokens.indices()] {
             word[..3].copy_from_slice(&[1.0, paired.is_some().into(), differs.into()]);
         }
+        let partner = partner.filter(|_| paired.is_some_and(|it| pair.compares_roles(it)));
         for (place, argument) in frame.arguments.iter().enumerate() {
             let link = paired.and_then(|it| it.links.iter().find(|link| [link.source, link.target][side] == place));
             let linked = link.zip(partner).map(|(link, partner)| &partner.arguments[[link.target, link.source][side]]);
@@ -136,6 +142,8 @@ fn role_features(pair: &Pair<'_>, side: usize) -> Vec<[f32; ROLE_FEATURES]> {
                         core.is_some() && it.role.core().is_some() && (it.role.core() == Some(0)) != (core == Some(0))
                     })
                     .into(),
+                closeness[0],
+                closeness[1],
                 tied[0],
                 tied[1],
                 (argument.span.tokens.len() as f32).ln(),
@@ -153,23 +161,23 @@ fn role_features(pair: &Pair<'_>, side: usize) -> Vec<[f32; ROLE_FEATURES]> {
 /// For each word, the clues and exact findings about it, and whether an exact check has found it on the other side.
 fn clue_features(pair: &Pair<'_>, side: usize, exact: &Exact, clues: &[Finding]) -> Vec<[f32; CLUES]> {
     let mut features = vec![[0.0_f32; CLUES]; pair.words[side].len()];
-    let mut mark = |tokens: TokenRange, nth: usize, value: f32| {
-        features[tokens.indices()].iter_mut().for_each(|word| word[nth] = word[nth].max(value));
-    };
-    exact.agreed[side].iter().for_each(|&chars| mark(pair.tokens(side, chars), 0, 1.0));
+    let mut mark =
+        |tokens: TokenRange, nth: usize| features[tokens.indices()].iter_mut().for_each(|word| word[nth] = 2.0);
+    exact.agreed[side].iter().for_each(|&chars| mark(pair.tokens(side, chars), 0));
     for finding in exact.findings.iter().chain(clues) {
+        let is_serious = finding.severity == Severity::Serious;
         let nth = match finding.kind {
-            NumberChanged | UnitChanged => 1,
-            NegationLost | NegationGained => 2,
-            Opposite => 3,
-            NameChanged => 4,
-            RolesSwapped => 5,
-            PredicateDropped | PredicateAdded => 6,
-            ArgumentDropped | ArgumentAdded => 7,
-            ArgumentChanged => 8,
-            _ => 9,
+            NumberChanged | UnitChanged => 0,
+            NegationLost | NegationGained => 1,
+            // The serious ones of both come from the lists.
+            Opposite | NameChanged => 2,
+            RolesSwapped => 3,
+            PredicateDropped | PredicateAdded => 4,
+            ArgumentDropped | ArgumentAdded => 5,
+            ArgumentChanged => 6,
+            _ => 7,
         };
-        mark(pair.concerned(finding)[side], nth, if finding.severity == Severity::Serious { 2.0 } else { 1.0 });
+        mark(pair.concerned(finding)[side], 1 + 2 * nth + usize::from(is_serious));
     }
     features
 }

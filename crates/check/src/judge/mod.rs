@@ -17,6 +17,8 @@ pub use self::{
 pub struct Thresholds {
     /// From a finding's likeliest word to the probability that the finding is an error.
     pub calibration: Option<Logistic>,
+    /// How often a quantity that differs is an error, whatever the judge makes of it.
+    pub quantities: f32,
     /// The probability from which a finding is serious.
     pub serious: f32,
     /// The probability of a major error in the pair from which its likeliest finding is serious.
@@ -26,7 +28,7 @@ pub struct Thresholds {
 impl Default for Thresholds {
     /// No finding is serious.
     fn default() -> Self {
-        Self { calibration: None, serious: f32::MAX, major: f32::MAX }
+        Self { calibration: None, quantities: 0.0, serious: f32::MAX, major: f32::MAX }
     }
 }
 

@@ -52,8 +52,9 @@ pub struct Answer {
     pub words: [Vec<Option<[f32; 2]>>; 2],
     /// How bad the translation is, from 0 to 1.
     pub badness: f32,
-    /// The probability that it has a major error of accuracy.
-    pub major: f32,
+    /// The probability that a rater marks a major error of accuracy in it. Generated damage has none, since it is so
+    /// much plainer than real errors that those would never reach its scores.
+    pub major: Option<f32>,
 }
 
 impl Judge {
@@ -182,7 +183,7 @@ impl Learner for Judge {
         });
         for ((_, answer), rows) in instances.iter().zip(rows) {
             let votes = self.votes(tape, states, rows);
-            for (question, bad) in [answer.badness, answer.major].into_iter().enumerate() {
+            for (question, bad) in [answer.badness].into_iter().chain(answer.major).enumerate() {
                 tape.classify(votes, PAIR_WEIGHT * bad, |row, vote| row == question && vote > 0);
                 tape.classify(votes, PAIR_WEIGHT * (1.0 - bad), |row, vote| row == question && vote == 0);
             }

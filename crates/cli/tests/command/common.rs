@@ -23,10 +23,15 @@ impl Folder {
         fs::write(self.path(name), content).unwrap();
     }
 
-    /// Copies the built-in model into the folder `model`.
+    /// Copies the built-in model `base` into the folder `model`.
     pub fn copy_model(&self) {
-        for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../birole/model")).unwrap().flatten() {
-            self.write(&format!("model/{}", file.file_name().display()), fs::read(file.path()).unwrap());
+        self.copy("model", "model");
+    }
+
+    /// Copies a folder of the library's crate into this one.
+    pub fn copy(&self, from: &str, to: &str) {
+        for file in fs::read_dir(format!("{}/../birole/{from}", env!("CARGO_MANIFEST_DIR"))).unwrap().flatten() {
+            self.write(&format!("{to}/{}", file.file_name().display()), fs::read(file.path()).unwrap());
         }
     }
 

@@ -120,8 +120,8 @@ fn another_file_in_the_pinned_ones_place_is_refused() {
 #[test]
 fn without_a_hub_or_a_cache_the_remedy_is_named() {
     let hub = Hub::start(|_, _| ());
-    failure(hub.label(&[]), &["could not download", "--encoder DIR"]);
-    failure(hub.label(&[("HF_HUB_OFFLINE", "1")]), &["HF_HUB_OFFLINE", "cache", "--encoder DIR"]);
+    failure(hub.label(&[]), &["could not download", "--encoder DIR", "--model small"]);
+    failure(hub.label(&[("HF_HUB_OFFLINE", "1")]), &["HF_HUB_OFFLINE", "cache", "--encoder DIR", "--model small"]);
     failure(hub.label(&[("HF_HUB_CACHE", "a.en/cache")]), &["HF_HOME", "writable", "--encoder DIR"]);
     let silent = Hub::start(|stream, _| std::mem::forget(stream));
     failure(silent.label(&[("HF_HUB_DOWNLOAD_TIMEOUT", "1")]), &["sent nothing", "--encoder DIR"]);

@@ -12,4 +12,5 @@ mod label;
 mod long_runs;
 mod papers;
 mod project;
+mod small;
 mod train;

@@ -7,14 +7,15 @@ use super::damage::{Copy, Fault};
 
 /// The raters' penalty at which a translation is half bad.
 const MIDDLING_PENALTY: f32 = 4.0;
-/// How bad a pair is, and how likely to hold a major error. Published translations are not all sound, and a machine's
-/// that have no critical error have others.
-const SOUND: [f32; 2] = [0.04, 0.01];
-const DAMAGED: [f32; 2] = [0.8, 0.95];
-const CRITICAL: [f32; 2] = [0.95, 0.95];
-const NOT_CRITICAL: [f32; 2] = [0.25, 0.2];
+/// How bad a pair is, and how likely to be marked for a major error. Published translations are not all sound, and a
+/// machine's that have no critical error have others.
+type Scores = (f32, Option<f32>);
+const SOUND: Scores = (0.04, Some(0.01));
+const DAMAGED: Scores = (0.8, None);
+const CRITICAL: Scores = (0.98, None);
+const NOT_CRITICAL: Scores = (0.12, None);
 
-fn with_all_words(record: &Record, word: Option<[f32; 2]>, [badness, major]: [f32; 2]) -> Answer {
+fn with_all_words(record: &Record, word: Option<[f32; 2]>, (badness, major): Scores) -> Answer {
     let mut sides = record.sides().map(|side| vec![word; side.tokens.len()]);
     Answer { words: [(); 2].map(|()| sides.next().unwrap_or_default()), badness, major }
 }
@@ -45,7 +46,7 @@ pub(super) fn of_marks(record: &Record, marks: &Marks) -> Answer {
     };
     let share = (marks.raters() as f32).recip();
     let major = (marks.major_accuracy_marks() as f32 * share).min(1.0);
-    let mut answer = with_all_words(record, Some([0.0; 2]), [penalty / (penalty + MIDDLING_PENALTY), major]);
+    let mut answer = with_all_words(record, Some([0.0; 2]), (penalty / (penalty + MIDDLING_PENALTY), Some(major)));
     let mut is_omission_unplaced = false;
     for error in errors.iter().filter(|error| error.is_of_meaning()) {
         match error.place(record) {

@@ -113,8 +113,15 @@ pub(crate) fn train(
 
     let evidence = Vec::from_par_iter(learnt.par_iter().map(|it| Evidence::new(&it.record, &it.reading)));
     let lessons = Vec::from_iter(evidence.iter().zip(learnt.iter().map(|it| &it.answer)));
-    let answers = Vec::from_iter(learnt.iter().map(|it| (&it.record.source.text, &it.answer.words, it.answer.badness)));
-    let epochs = vec![Vec::from_iter(0..lessons.len()); (EPOCH_SHARE * training.epochs as f32).ceil() as usize];
+    let answers = Vec::from_iter(
+        learnt.iter().map(|it| (&it.record.source.text, &it.answer.words, it.answer.badness, it.answer.major)),
+    );
+    // A screened pair teaches one number, where any other teaches each of its words.
+    let screened = (0..lessons.len()).filter(|&index| learnt[index].kind == Kind::Screened);
+    let epochs = vec![
+        Vec::from_iter((0..lessons.len()).chain(screened));
+        (EPOCH_SHARE * training.epochs as f32).ceil() as usize
+    ];
     let mut start = Judge::new(first.reading.width());
     start.params_mut().set_precision(training.precision);
     let inputs = key(&(reader.fingerprint, answers, crate::checkpoints::fingerprint(&start)));
