@@ -129,7 +129,9 @@ def main() -> None:
         labelled, words, pair = folder / "labelled.jsonl", folder / "words.json", folder / "pair.txt"
         bitext = folder / "ntrex.zh", folder / "ntrex.en"
         for path in bitext:
-            path.write_bytes(b"".join((args.corpora / "bitext" / path.name).read_bytes().splitlines(True)[: args.pairs]))
+            path.write_bytes(
+                b"".join((args.corpora / "bitext" / path.name).read_bytes().splitlines(True)[: args.pairs])
+            )
         label = [birole, "label", *bitext]
         peer = [sys.executable, Path(__file__).with_name("peers.py")]
         measure(*label, "-o", labelled, *(["--model", "small"] if args.only == ["small"] else []))

@@ -120,7 +120,9 @@ def _terms(glossary: Path | Iterable[Any], langs: Names | None) -> list[Any]:
     """Each pair of terms as the engine takes it, which is also what a pickled labeller comes back with."""
     if isinstance(glossary, str | os.PathLike):
         names = langs.split(",") if isinstance(langs, str) else [str(lang) for lang in langs or []]
-        return [[{"text": text, "lang": lang} for text, lang in pair] for pair in _native.read_glossary(glossary, names)]
+        return [
+            [{"text": text, "lang": lang} for text, lang in pair] for pair in _native.read_glossary(glossary, names)
+        ]
     pairs = glossary.items() if isinstance(glossary, Mapping) else glossary
     return [[{"text": term} if isinstance(term, str) else term for term in pair] for pair in pairs]
 

@@ -97,6 +97,8 @@ def _labeller(settings: bytes) -> Labeller:
     task = TaskContext.get()
     options = {"threads": task.cpus() if task else 1, **pickle.loads(settings)}
     for name in ("model", "encoder"):
-        if options.get(name) not in (None, "", "base", "small") and not os.path.exists(options[name]):
-            options[name] = SparkFiles.get(os.fspath(options[name]))
+        if options.get(name) and not os.path.exists(options[name]):
+            shipped = SparkFiles.get(os.fspath(options[name]))
+            if os.path.exists(shipped) or options[name] not in ("base", "small"):
+                options[name] = shipped
     return Labeller(**options)

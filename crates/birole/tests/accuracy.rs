@@ -1,4 +1,4 @@
-//! Floors for the built-in models on everyday pairs that it never trained on, from raw text.
+//! Floors for the built-in models on everyday pairs that they never trained on, from raw text.
 //!
 //! Each lies a point or so under what was measured, which allows for the differences between CPUs' kernels.
 

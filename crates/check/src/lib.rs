@@ -12,6 +12,7 @@ mod naming;
 mod pair;
 mod quantities;
 mod reading;
+mod score;
 mod words;
 
 use birole_encoder::Encoder;
@@ -26,11 +27,6 @@ pub use self::{
     words::{NEGATIVE_PREFIXES, is_content, is_negation},
 };
 use self::{exact::Glossary, pair::Pair};
-
-/// What each serious finding multiplies the score by, unless it is the judge's own.
-const SERIOUS: f32 = 0.5;
-/// The same for a target that is no translation at all.
-const UNTRANSLATED: f32 = 0.02;
 
 /// Checks translations.
 pub struct Checker {
@@ -64,23 +60,11 @@ impl Checker {
         };
         findings.iter_mut().for_each(|finding| messages::explain(&pair, finding));
 
-        let factor = |finding: &Finding| match finding.kind {
-            _ if finding.severity != Severity::Serious => 1.0,
-            Untranslated => UNTRANSLATED,
-            kind if verdict.is_none() || exact::is_exact(kind) => SERIOUS,
-            _ => 1.0,
-        };
-        let soundness = verdict.as_ref().map_or_else(|| pair.coverage(), |(_, verdict)| verdict.soundness);
         let mut check = Check::default();
-        check.score = precise(soundness * findings.iter().map(factor).product::<f32>());
+        check.score = score::score(&pair, verdict.as_ref().map(|(_, verdict)| verdict.soundness), &findings);
         (check.similarity, check.findings) = (rounded(reading.similarity), findings);
         (check, verdict.map(|(_, verdict)| verdict.major))
     }
-}
-
-/// A score to six places, which tells apart translations that are all very likely sound, or all not.
-fn precise(score: f32) -> f32 {
-    (score * 1e6).round() / 1e6
 }
 
 /// The score is 0, and the other side is all dropped or all added.

@@ -4,17 +4,6 @@ use birole_record::{CharRange, Excerpt, Finding, FindingKind, Record, Severity, 
 
 use crate::{Reading, words::is_content};
 
-// The terms of [`Pair::coverage`]: what a word's link, and its likeness out of context, count for beside its cosine;
-// what a function word counts for beside a content word; and the source's share, which is the larger since an omission
-// leaves no trace on the target's side.
-const STRENGTH_WEIGHT: f32 = 0.2;
-const LIKENESS_WEIGHT: f32 = 0.5;
-const FUNCTION_WEIGHT: f32 = 0.6;
-const SOURCE_SHARE: f32 = 0.65;
-/// The mean that scores a half, and the spread of the logistic curve around it.
-const MIDDLE: f32 = 0.45;
-const SPREAD: f32 = 0.08;
-
 pub(super) struct Word {
     /// In lower case and simplified script.
     pub text: String,
@@ -98,21 +87,6 @@ impl<'a> Pair<'a> {
                 })
             };
         ![(0, frames.source), (1, frames.target)].into_iter().any(is_turned)
-    }
-
-    /// How well each side accounts for the other's words, from 0 to 1.
-    pub fn coverage(&self) -> f32 {
-        let [source, target] = self.words.each_ref().map(|words| {
-            let words = words.iter().filter(|word| word.text.contains(char::is_alphanumeric));
-            let (sum, weights) = words.fold((0.0, 1e-6), |(sum, weights), word| {
-                let weight = if word.is_content { 1.0 } else { FUNCTION_WEIGHT };
-                let own = word.cosine + STRENGTH_WEIGHT * word.strength + LIKENESS_WEIGHT * word.likeness;
-                (sum + weight * own, weights + weight)
-            });
-            sum / weights
-        });
-        let mean = SOURCE_SHARE * source + (1.0 - SOURCE_SHARE) * target;
-        (1.0 + ((MIDDLE - mean) / SPREAD).exp()).recip()
     }
 
     /// A side's characters as the encoder saw them, each at its place in the text.

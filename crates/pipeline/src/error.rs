@@ -57,7 +57,7 @@ pub enum Error {
     Format(#[from] birole_formats::Error),
     /// A file of a model is missing, damaged or from a later release.
     #[error(
-        "{}: {problem}\nCopy the model's folder again, whole, or leave out `model` to use the built-in model",
+        "{}: {problem}\nCopy the model's folder again, whole, or use a built-in model: `model=base` or `model=small`",
         path.display()
     )]
     Model {

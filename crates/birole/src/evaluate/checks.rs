@@ -34,7 +34,7 @@ impl Item {
 
 /// Whether the gold holds marked errors, and no roles.
 pub fn is_marked(gold: &Corpus) -> bool {
-    !gold.has_frames() && gold.records().next().is_some_and(|record| Marks::of(record).is_some())
+    !gold.has_frames() && gold.records().next().is_some_and(|it| it.word_links.is_none() && Marks::of(it).is_some())
 }
 
 fn items(gold: &Corpus, system: &Corpus) -> Result<Vec<Item>> {

@@ -65,11 +65,13 @@ pub(super) fn spoken_time(atoms: &Atoms, at: usize) -> Option<Quantity> {
     let (minutes, end) = match atoms.text(at) {
         "half" => (30.0, at + 1),
         "quarter" => (15.0, at + 1),
+        "a" if atoms.text(at + 1) == "quarter" => (15.0, at + 2),
         _ => Numeral::read(atoms, at).map(|it| (it.value, atoms.past(it.end, "minutes"))).filter(|it| it.0 < 30.0)?,
     };
     // `five to ten` is a range, unless a preposition of time comes before it.
-    let can_precede =
-        atoms.text(at) == "quarter" || atoms.before(at, "at it's is").is_some() || atoms.text(end - 1) == "minutes";
+    let can_precede = atoms.text(end - 1) == "quarter"
+        || atoms.before(at, "at it's is").is_some()
+        || atoms.text(end - 1) == "minutes";
     let sign = atoms
         .after(end, "past after")
         .map(|_| 1.0)

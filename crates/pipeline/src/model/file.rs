@@ -10,9 +10,9 @@ use crate::Error;
 /// The version of all of a model's files. A change to any stored type raises it, and needs a migration.
 ///
 /// Since format 2 the manifest describes the encoder, the tokenizer ends with a vocabulary, the word aligner says how
-/// many layers it has, and the adapters may start at any layer, not just the third. Since format 3 a model may hold
+/// many layers it has, and the adapters may start at any layer, not just the third. A model may also hold
 /// its whole encoder in place of adapters, a parser and tree views, it may have a judge, and weights may be in 8 bits.
-pub(crate) const FORMAT: u32 = 3;
+pub(crate) const FORMAT: u32 = 2;
 const MAGIC: &[u8] = b"birole\n";
 const DAMAGED: &str = "the file is cut off or damaged";
 /// The bytes before the value.

@@ -23,16 +23,19 @@ pub(super) const TREES: &str = "trees.bin";
 pub(super) const LINKS: &str = "links.bin";
 pub(super) const JUDGE: &str = "judge.bin";
 
-/// The built-in model. It is a `static`, since every use of a `const` could put another copy into the binary.
-static BASE: [(&str, &[u8]); 7] = [
-    (MANIFEST, include_bytes!("../../../birole/model/model.json")),
-    (TOKENS, include_bytes!("../../../birole/model/tokens.bin")),
-    (ADAPTERS, include_bytes!("../../../birole/model/adapters.bin")),
-    (SPAN, include_bytes!("../../../birole/model/span.bin")),
-    (PARSER, include_bytes!("../../../birole/model/parser.bin")),
-    (TREES, include_bytes!("../../../birole/model/trees.bin")),
-    (LINKS, include_bytes!("../../../birole/model/links.bin")),
-];
+/// The files of a folder in the library's crate.
+macro_rules! built_in {
+    ($folder:literal: $($name:literal),*) => {
+        &[$(($name, include_bytes!(concat!("../../../birole/", $folder, "/", $name)))),*]
+    };
+}
+
+/// The built-in models. They are `static`s, since every use of a `const` could put another copy into the binary.
+static BASE: &[(&str, &[u8])] = built_in!(
+    "model": "model.json", "tokens.bin", "adapters.bin", "span.bin", "parser.bin", "trees.bin", "links.bin", "judge.bin"
+);
+static SMALL: &[(&str, &[u8])] =
+    built_in!("small": "model.json", "tokens.bin", "encoder.bin", "span.bin", "links.bin", "judge.bin");
 
 /// A model's files.
 #[derive(Clone, Copy)]
@@ -46,12 +49,16 @@ pub enum Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// The folder, or with none the built-in model. `base` names that too, unless there is a folder of that name.
+    /// The folder, or with none the built-in model `base`. `base` and `small` name the built-in models, unless there is a
+    /// folder of that name.
     #[inline(never)]
     pub fn named(folder: Option<&'a Path>) -> Self {
-        folder
-            .filter(|folder| folder.as_os_str() != "base" || folder.is_dir())
-            .map_or(Self::BuiltIn(&BASE), Self::Folder)
+        match folder {
+            None => Self::BuiltIn(BASE),
+            Some(name) if name.as_os_str() == "base" && !name.is_dir() => Self::BuiltIn(BASE),
+            Some(name) if name.as_os_str() == "small" && !name.is_dir() => Self::BuiltIn(SMALL),
+            Some(folder) => Self::Folder(folder),
+        }
     }
 
     pub(super) fn parse<T>(self, name: &str, parse: impl Fn(&[u8]) -> Result<T, String>) -> Result<T, Error> {

@@ -13,7 +13,7 @@ use super::{Example, Kind};
 /// one finding's probability, and with the pair's. Exact checks add theirs. Pairs from the wild are not all sound, so some
 /// of those alarms are true.
 const FALSE_ALARMS: [(Kind, [f32; 2]); 2] =
-    [(Kind::Sound, [0.033, 0.04]), (Kind::Rated { has_major: false }, [0.025, 0.07])];
+    [(Kind::Sound, [0.029, 0.045]), (Kind::Rated { has_major: false }, [0.025, 0.11])];
 /// Nothing that is less likely than not is serious.
 const LEAST: f32 = 0.5;
 /// With fewer findings than this, the judge's own probabilities stay.
