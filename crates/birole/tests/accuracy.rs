@@ -14,7 +14,7 @@ fn gold() -> Vec<Record> {
 
 /// The floors of the figures below, in their order.
 const BASE: [f64; 6] = [87.5, 89.0, 96.0, 99.0, 93.5, 86.0];
-const SMALL: [f64; 6] = [0.0; 6];
+const SMALL: [f64; 6] = [87.0, 88.5, 96.0, 99.0, 92.5, 86.0];
 
 fn assert_floors(model: &str, precision: Precision, floors: [f64; 6]) {
     let gold = gold();

@@ -15,7 +15,7 @@ const SOURCE_SHARE: f32 = 0.65;
 const MIDDLE: f32 = 0.45;
 const SPREAD: f32 = 0.08;
 /// The coverage that neither raises nor lowers the judge's odds.
-const NEUTRAL_COVERAGE: f32 = 3.0;
+const NEUTRAL_COVERAGE: f32 = 1.0;
 /// Coverage is a mean over words, but raters' penalties add up. So past so many source words, the odds fall with this
 /// power of the length.
 const SHORT: f32 = 15.0;

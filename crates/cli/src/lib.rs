@@ -1,6 +1,7 @@
 //! The `birole` command: it parses arguments, calls the library and prints. The Python package has it too.
 
 mod align;
+mod allocator;
 mod check;
 mod choices;
 mod combine;
@@ -26,10 +27,6 @@ use std::{
 
 use clap::{CommandFactory, Parser, Subcommand};
 pub use monitor::monitor;
-
-/// The system's allocator hands large matrices back to the kernel, and pays for each page again in the next batch.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Finds who did what to whom (PropBank semantic roles) in a sentence and its translation at once, and links the two.
 #[derive(Parser)]
@@ -85,6 +82,9 @@ enum Command {
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
+    if !matches!(cli.command, Command::Train(_) | Command::Tune(_)) {
+        allocator::return_memory_soon();
+    }
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
