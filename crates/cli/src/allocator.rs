@@ -10,7 +10,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const PURGE_DELAY: mi_option_t = 15;
 
 /// Hands memory back once it has been free for 50 ms. mimalloc's own second keeps the leavings of many batches, which
-/// are a third of the small model's peak. Call it before any thread starts.
+/// are a quarter of the small model's peak. Call it before any thread starts.
 #[expect(unsafe_code)]
 pub(crate) fn return_memory_soon() {
     // SAFETY: it stores a number in a table of options, which no other thread of ours reads yet.
