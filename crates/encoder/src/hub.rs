@@ -1,7 +1,6 @@
 //! The encoder's files in the model hub's usual cache, which other tools share. Each is checked against its hash.
 
 use std::{
-    env,
     fs::{self, File},
     io::{self, Read},
     path::{Path, PathBuf},
@@ -9,7 +8,12 @@ use std::{
 
 use sha2::{Digest, Sha256};
 
-use crate::{Description, Error, description::PinnedFile, download::download, environment::variable};
+use crate::{
+    Description, Error,
+    description::PinnedFile,
+    download::download,
+    environment::{self, is_on, variable},
+};
 
 /// What [`fetch`] is doing, for a front end to show.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +57,10 @@ pub fn fetch(encoder: &Description, report: &dyn Fn(Fetching<'_>)) -> Result<Pat
     let (cache, files) = (Cache::from_environment(encoder, report), encoder.files());
     if !files.iter().all(|&file| cache.is_stamped(file)) {
         match cache.lock() {
-            Ok(_lock) => files.iter().try_for_each(|&file| cache.fill(file))?,
+            Ok(_lock) => {
+                files.iter().try_for_each(|&file| cache.fill(file))?;
+                cache.name_main().map_err(|cause| cache.unwritable(cause))?;
+            }
             // A read-only cache can keep no stamp, and hashing would slow every start.
             Err(_) if files.iter().all(|&file| cache.stamp(file).is_some()) => {}
             Err(cause) => return Err(cache.unwritable(cause)),
@@ -64,10 +71,7 @@ pub fn fetch(encoder: &Description, report: &dyn Fn(Fetching<'_>)) -> Result<Pat
 
 impl<'a> Cache<'a> {
     fn from_environment(encoder: &'a Description, report: &'a dyn Fn(Fetching<'_>)) -> Self {
-        let path = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let caches = || path("XDG_CACHE_HOME").unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".cache"));
-        let home = || path("HF_HOME").unwrap_or_else(|| caches().join("huggingface"));
-        let root = path("HF_HUB_CACHE").or(path("HUGGINGFACE_HUB_CACHE")).unwrap_or_else(|| home().join("hub"));
+        let root = environment::cache();
         let model = format!("models--{}", encoder.repository.replace('/', "--"));
         let snapshot = root.join(&model).join("snapshots").join(&encoder.revision);
         Self { encoder, report, snapshot, own: root.join(".locks").join(model).join("birole"), root }
@@ -100,9 +104,7 @@ impl<'a> Cache<'a> {
         let (path, failed) = (self.snapshot.join(file), |cause| self.unwritable(cause));
         let Description { repository, revision, .. } = self.encoder;
         if !self.is_stamped(wanted) && !has_hash(&path, pinned).unwrap_or(false) {
-            if variable("HF_HUB_OFFLINE")
-                .is_some_and(|value| ["1", "true", "yes", "on"].contains(&&*value.to_lowercase()))
-            {
+            if is_on("HF_HUB_OFFLINE") {
                 return Err(Error::Offline { encoder: repository.clone(), file, cache: self.root.clone() });
             }
             let endpoint = variable("HF_ENDPOINT").unwrap_or("https://huggingface.co".into());
@@ -123,6 +125,15 @@ impl<'a> Cache<'a> {
             fs::create_dir_all(&self.snapshot).and_then(|()| fs::rename(&partial, &path)).map_err(failed)?;
         }
         fs::write(self.own.join(file), self.stamp(wanted).unwrap_or_default()).map_err(failed)
+    }
+
+    /// Offline, the hub's own tools find a snapshot by `refs/main`. One that they have written is left.
+    fn name_main(&self) -> io::Result<()> {
+        let refs = self.snapshot.parent().unwrap_or(&self.root).with_file_name("refs");
+        if refs.join("main").exists() {
+            return Ok(());
+        }
+        fs::create_dir_all(&refs).and_then(|()| fs::write(refs.join("main"), &self.encoder.revision))
     }
 
     fn unwritable(&self, cause: io::Error) -> Error {

@@ -12,6 +12,7 @@ mod gelu;
 mod hub;
 mod layer;
 mod pretrained;
+mod proxy;
 mod subwords;
 mod tunable;
 mod unigram;
