@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ._labeller import Labeller
 
 if TYPE_CHECKING:
-    from pyspark.sql import DataFrame
+    from pyspark.sql import Column, DataFrame
 
 __all__ = ["check", "label"]
 
@@ -57,15 +57,17 @@ def _add_column(df: "DataFrame", columns: list[str], output: str, checks: bool, 
     # It has read any glossary, so the workers need not have the file.
     options = {**options, "glossary": Labeller(**local)._options["glossary"]}
     fields = f"{_RECORD}, {_CHECK}" if checks else _RECORD
-    schema = df.withColumn(output, lit(None).cast(f"struct<{fields}>")).schema
-    texts = [df[f"`{name}`" if name in df.columns else name].cast("binary") for name in columns]
     width, settings = len(df.columns), pickle.dumps(options)
+    # Spark cannot pass on two columns of one name, or one with a dot in it.
+    names = [f"column_{nth}" for nth in range(width + len(columns))]
+    wide = df.select("*", *(_bytes(df, name) for name in columns)).toDF(*names)
+    schema = wide.select(*names[:width], lit(None).cast(f"struct<{fields}>").alias("record")).schema
 
     def run(batches: Iterable[Any]) -> Iterator[Any]:
         import pyarrow
         from pyspark.sql.pandas.types import to_arrow_type
 
-        kind = to_arrow_type(schema[output].dataType)
+        kind = to_arrow_type(schema["record"].dataType)
         for batch in batches:
             rows = zip(*(column.to_pylist() for column in batch.columns[width:]), strict=True)
             records = _labeller(settings).pipe(map(_item, rows), "check" if checks else "label")
@@ -73,9 +75,18 @@ def _add_column(df: "DataFrame", columns: list[str], output: str, checks: bool, 
                 added = pyarrow.array([record.to_dict() for record in islice(records, _ROWS)], kind)
                 yield pyarrow.RecordBatch.from_arrays([*batch.slice(start, _ROWS).columns[:width], added], schema.names)
 
-    # Spark cannot pass on a column with a dot in its name.
-    wide = df.select("*", *texts).toDF(*(f"column_{nth}" for nth in range(width + len(texts))))
-    return wide.mapInArrow(run, schema)
+    return wide.mapInArrow(run, schema).toDF(*df.columns, output)
+
+
+def _bytes(df: "DataFrame", name: str) -> "Column":
+    """A column's texts as bytes. A number is its digits."""
+    if df.columns.count(name) > 1:
+        raise ValueError(f"there are several columns {name!r}; rename the one that holds the text")
+    column = df[f"`{name}`" if name in df.columns else name]
+    kind = df.select(column).schema[0].dataType.typeName()
+    if kind in ("array", "map", "struct"):
+        raise ValueError(f"the column {name!r} is of the type {kind}; name one that holds text")
+    return column if kind == "binary" else column.cast("string").cast("binary")
 
 
 def _item(row: tuple[bytes | None, ...]) -> dict[str, str]:

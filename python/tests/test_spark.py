@@ -58,3 +58,14 @@ def test_a_check_is_typed_and_a_wrong_option_fails_on_the_driver(spark):
     ]
     with pytest.raises(ValueError, match="inference"):
         birole.spark.label(df, "en", inference="both")
+
+
+def test_columns_may_share_a_name_and_a_number_is_its_digits(spark):
+    df = spark.createDataFrame([(1, 2, 2026, ["a"])], ["id", "id", "year", "words"]).coalesce(1)
+    labelled = birole.spark.label(df, "year", model="small")
+    assert labelled.columns == ["id", "id", "year", "words", "birole"]
+    row = labelled.first()
+    assert (row[0], row[1], row.birole.source.text) == (1, 2, "2026")
+    for name, words in [("id", "several columns"), ("words", "type array")]:
+        with pytest.raises(ValueError, match=words):
+            birole.spark.label(df, name, model="small")
