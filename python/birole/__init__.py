@@ -4,7 +4,22 @@ from . import spark
 from ._files import read, write
 from ._jobs import TrainingReport, combine, evaluate, train
 from ._labeller import Labeller, align
-from ._record import Argument, Check, Excerpt, Finding, Frame, Link, Pair, Record, Side, Span, Token, render, to_rows
+from ._record import (
+    Argument,
+    Check,
+    Excerpt,
+    Finding,
+    Frame,
+    Link,
+    Origin,
+    Pair,
+    Record,
+    Side,
+    Span,
+    Token,
+    render,
+    to_rows,
+)
 
 __all__ = [
     "Argument",
@@ -14,6 +29,7 @@ __all__ = [
     "Frame",
     "Labeller",
     "Link",
+    "Origin",
     "Pair",
     "Record",
     "Side",

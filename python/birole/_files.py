@@ -1,6 +1,5 @@
 """Reading and writing every format that the command does."""
 
-import warnings
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
@@ -23,9 +22,7 @@ def read(
 
     A record that cannot be read keeps its place, with an `error`. A fault of the whole file raises `ValueError`.
     """
-    texts, notes = _native.read((source, target), format, tokenized, to_list(langs), to_list(columns), encoding)
-    for note in notes:
-        warnings.warn(note, stacklevel=2)
+    texts = _native.read((source, target), format, tokenized, to_list(langs), to_list(columns), encoding)
     return map(from_json, texts)
 
 

@@ -89,6 +89,15 @@ class Labeller:
             raise TypeError("pipe takes many items; put a single one in a list")
         return self._run(self._engine.stream(job), map(to_json_or_error, items))
 
+    def read_documents(
+        self, *paths: Path, unpaired: bool = False, sentence_lines: bool = False, encoding: str | None = None
+    ) -> Iterator[Record]:
+        """The sentences of running text in files or folders, lazily and unlabelled, as `--documents` reads them.
+
+        Exactly two paths are a text and its translation, whose sentences are aligned, unless they are `unpaired`.
+        """
+        return map(from_json, self._engine.documents(list(paths), unpaired, sentence_lines, encoding))
+
     def _one(self, job: Job, source: Sentence, target: Sentence | None) -> Record:
         [record] = self._run(self._engine.stream(job), iter([to_json((source, target))]))
         if record.error is not None:

@@ -52,6 +52,14 @@ class Frame:
 
 
 @dataclass(frozen=True, slots=True)
+class Origin:
+    """Where in a document a side was found."""
+
+    file: str
+    chars: Range
+
+
+@dataclass(frozen=True, slots=True)
 class Side:
     """One language's half of a record."""
 
@@ -59,6 +67,7 @@ class Side:
     text: str
     tokens: list[Token] = field(repr=False)
     frames: list[Frame]
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,7 +189,8 @@ def _frame(it: Json) -> Frame:
 
 def _side(it: Json) -> Side:
     tokens = [Token(*_excerpt(token)) for token in it["tokens"]]
-    return Side(it.get("lang"), it["text"], tokens, [_frame(frame) for frame in it["frames"]])
+    origin = Origin(it["origin"]["file"], tuple(it["origin"]["chars"])) if "origin" in it else None
+    return Side(it.get("lang"), it["text"], tokens, [_frame(frame) for frame in it["frames"]], origin)
 
 
 def _finding(it: Json) -> Finding:

@@ -60,3 +60,12 @@ def test_records_fine_tune_a_model(tmp_path):
     report = birole.train(birole.read(GOLD), tmp_path, model="base", epochs=1)
     assert report.held_out > 0 and report.after > 50
     assert birole.Labeller(model=tmp_path).label(EN).source.frames[0].roleset == "reject.01"
+
+
+def test_documents_are_aligned_and_a_doubtful_file_warns(labeller, tmp_path):
+    (tmp_path / "a.zh").write_text("法院驳回了上诉。律师很失望。", encoding="utf-8")
+    (tmp_path / "a.en").write_text("The court rejected\nthe appeal. The lawyer\nwas disappointed.", encoding="utf-8")
+    first, second = labeller.pipe(labeller.read_documents(tmp_path / "a.zh", tmp_path / "a.en"))
+    assert (first.target.frames[0].roleset, second.source.origin.chars) == ("reject.01", (8, 14))
+    with pytest.warns(UserWarning, match="hard-wrapped"):
+        list(birole.read(tmp_path / "a.en"))

@@ -61,8 +61,17 @@ impl WordAligner {
 
     /// A row for each word: the sum of its subwords' unit vectors at the last layer.
     pub fn word_vectors(&self, side: &Subwords) -> Matrix {
+        self.summed(side, Statistics::directions)
+    }
+
+    /// The same for comparing a sentence with many, where its topic is evidence too.
+    pub fn word_vectors_with_topic(&self, side: &Subwords) -> Matrix {
+        self.summed(side, Statistics::directions_in_language)
+    }
+
+    fn summed(&self, side: &Subwords, directions: fn(&Statistics, &str, &Matrix) -> Matrix) -> Matrix {
         let last = self.layers.len() - 1;
-        let directions = self.layers[last].directions(side.lang, &side.layers[last]);
+        let directions = directions(&self.layers[last], side.lang, &side.layers[last]);
         let mut vectors = Matrix::zeros(side.words.len(), directions.cols());
         for (subword, &word) in side.word_of.iter().enumerate() {
             add_scaled(vectors.row_mut(word), 1.0, directions.row(subword));

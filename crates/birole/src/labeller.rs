@@ -20,7 +20,7 @@ const STATISTICAL_BATCH: usize = 50_000;
 
 /// A loaded model and encoder. It takes a second or two to make, so make one and share it: a clone is cheap.
 #[derive(Clone)]
-pub struct Labeller(Arc<Pipeline>, Arc<OnceLock<Checker>>);
+pub struct Labeller(pub(crate) Arc<Pipeline>, Arc<OnceLock<Checker>>);
 
 /// What a [`Labeller`] can do to records. It parses from its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

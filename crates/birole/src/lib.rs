@@ -14,6 +14,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Read and write files | [`read`], [`write()`], [`Writer`] |
+//! | Cut documents into sentences, and align those | [`Documents`] |
 //! | Label, align, check or project | [`Labeller`], and for a stream [`Labeller::pipe`] |
 //! | Combine several systems' outputs | [`Combiner`] |
 //! | Score an output | [`Evaluation`] |
@@ -22,6 +23,7 @@
 //! Nothing here prints, but for a [`Progress`] bar that the caller makes. Long jobs report to a [`Monitor`].
 
 mod combine;
+mod documents;
 mod evaluate;
 mod input;
 mod labeller;
@@ -42,13 +44,14 @@ pub use birole_learn::Precision;
 pub use birole_pipeline::model::load_part;
 pub use birole_pipeline::{Aligner, Ensemble, Error, Event, InvalidOption, LinkModel, Monitor, Options, View};
 pub use birole_record::{
-    Argument, Candidate, CharRange, Check, Excerpt, Finding, FindingKind, Frame, InvalidRecord, Link, Pair, Phrase,
-    Record, Role, Severity, Side, Span, Term, Token, TokenRange, Tree,
+    Argument, Candidate, CharRange, Check, Excerpt, Finding, FindingKind, Frame, InvalidRecord, Link, Origin, Pair,
+    Phrase, Record, Role, Severity, Side, Span, Term, Token, TokenRange, Tree,
 };
 pub use birole_score::Pairing;
 pub use birole_train::{Training, TrainingReport, TrainingWarning, Tuning};
 pub use birole_views::Predicates;
 pub use combine::Combiner;
+pub use documents::Documents;
 pub use evaluate::{Evaluation, Report};
 pub use input::Input;
 pub use labeller::{Job, Labeller, unmeasured_languages};

@@ -2,6 +2,8 @@
 
 use std::{collections::HashSet, sync::LazyLock};
 
+pub(crate) use birole_tokens::is_han;
+
 /// Words that a sound translation adds or drops at will.
 const FUNCTION_WORDS: &str = "a an the of to in on at by for from with as into about and or but that which who whom whose \
     this these those it its he him his she her they them their we us our you your i me my there here be is are was were \
@@ -24,10 +26,6 @@ pub const NEGATIVE_PREFIXES: [&str; 7] = ["un", "in", "im", "il", "ir", "dis", "
 
 pub(crate) fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|other| other == word)
-}
-
-pub(crate) fn is_han(c: char) -> bool {
-    matches!(c, '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{323af}')
 }
 
 pub(crate) fn is_function_word(word: &str) -> bool {

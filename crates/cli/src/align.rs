@@ -33,8 +33,7 @@ pub fn run(args: Args, limits: ReadLimits) -> anyhow::Result<()> {
     let reading = args.basics.reading.options(!args.raw, limits)?;
     let run = Run {
         title: "Aligning",
-        records: args.input.read(&reading)?,
-        inputs: args.input.paths().collect(),
+        source: args.input.read(&reading)?,
         options,
         settings: format!("{reading:?}"),
         output: &args.output,

@@ -7,6 +7,7 @@ use birole::{FindingKind, Job, OutputFormat, ReadLimits, Record, Severity};
 use crate::{
     flags, output,
     run::{LongRun, Run},
+    source::Texts,
     terminal::say,
 };
 
@@ -15,12 +16,13 @@ const SEVERITIES: [(&str, Severity); 2] = [("serious", Severity::Serious), ("min
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   birole check news.zh news.en -o report.html
+  birole check report.zh.docx report.en.docx --documents --findings-only
   birole check crawl.tsv --threshold 0.5 --format lines > kept.txt
   birole check app.tmx --glossary terms.csv --findings-only --fail-on serious
   echo '法院驳回了上诉。 ||| The court did not reject the appeal.' | birole check -")]
 pub struct Args {
     #[command(flatten)]
-    input: flags::Input,
+    input: Texts,
     /// Spaces part the text's tokens
     #[arg(long)]
     tokenized: bool,
@@ -53,10 +55,9 @@ pub fn run(args: Args, limits: ReadLimits) -> anyhow::Result<()> {
     }
     let run = Run {
         title: "Checking",
-        records: args.input.read(&reading)?,
-        inputs: args.input.paths().collect(),
+        source: args.input.open(&reading)?,
         options,
-        settings: format!("{reading:?} {:?}", (args.threshold, args.findings_only)),
+        settings: format!("{} {:?}", args.input.settings(&reading), (args.threshold, args.findings_only)),
         output: &args.output,
         format: args.output.format([OutputFormat::Jsonl, OutputFormat::Table])?,
         long_run: &args.long_run,

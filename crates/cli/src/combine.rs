@@ -74,9 +74,8 @@ pub fn run(args: Args, limits: ReadLimits) -> anyhow::Result<()> {
     combiner.threshold = args.threshold.unwrap_or(combiner.threshold);
     let combined = combiner.combine_inputs(&inputs, limits)?;
 
-    let paths = args.inputs.iter().map(PathBuf::as_path);
     let format = args.output.format([OutputFormat::Jsonl, OutputFormat::Table])?;
-    let mut output = args.output.open(paths, format, None, false)?;
+    let mut output = args.output.open(&args.inputs, format, None, false)?;
     let mut faults = Faults::new(args.strict);
     for entry in combined {
         let Entry { record, place } = entry?;

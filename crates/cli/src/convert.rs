@@ -1,4 +1,4 @@
-//! `birole convert`: changes a file's format, and joins labels that lack text to their treebank.
+//! `birole convert`: changes a file's format, cuts and aligns documents, and joins labels that lack text to their treebank.
 
 use std::{
     collections::BTreeMap,
@@ -6,12 +6,13 @@ use std::{
 };
 
 use anyhow::bail;
-use birole::{Entry, InputFormat, Labeller, Options, OutputFormat, ReadLimits, lacks_text, losses};
+use birole::{Entry, InputFormat, Labeller, OutputFormat, ReadLimits, lacks_text, losses};
 
 use crate::{
-    flags::{self, wrong_usage},
-    limits::{self, Faults},
+    flags,
+    limits::Faults,
     output,
+    source::{Source, Texts},
     terminal::say,
 };
 
@@ -19,12 +20,14 @@ use crate::{
 #[command(after_help = "Examples:
   birole convert labelled.gold_conll -o labelled.jsonl
   birole convert news.jsonl -o news.csv
+  birole convert book.zh book.en --documents -o memory.tmx
   birole convert corpus/pud/train.standoff zh_pud.conllu en_pud.conllu -o train.jsonl
-  birole convert skeletons/*.gold_skel sources/*.conllu -o train.jsonl")]
+  birole convert skeletons/*.gold_skel sources/*.conllu -o train.jsonl
+
+.standoff, .gold_skel and .conllup files are given with the CoNLL-U files that have their words.")]
 pub struct Args {
-    /// One file; or a source and its target; or .standoff, .gold_skel or .conllup files and the CoNLL-U that has their words
-    #[arg(required = true)]
-    files: Vec<PathBuf>,
+    #[command(flatten)]
+    input: Texts,
     #[command(flatten)]
     reading: flags::Reading,
     /// Spaces part the text's tokens
@@ -33,6 +36,8 @@ pub struct Args {
     #[command(flatten)]
     dictionary: flags::Dictionary,
     #[command(flatten)]
+    model: flags::Model,
+    #[command(flatten)]
     output: output::Args,
     /// Stop at the first record that cannot be read
     #[arg(long)]
@@ -40,26 +45,28 @@ pub struct Args {
 }
 
 pub fn run(args: Args, limits: ReadLimits) -> anyhow::Result<()> {
-    let paths = || args.files.iter().map(PathBuf::as_path);
+    let paths = || args.input.files.iter().map(PathBuf::as_path);
     let (labels, texts): (Vec<&Path>, Vec<&Path>) = paths().partition(|path| lacks_text(path));
     let options = args.reading.options(args.tokenized, limits)?;
-    let mut labelling = Options::default();
+    let mut labelling = args.model.options();
+    labelling.langs = options.langs.iter().filter(|_| args.input.are_documents()).cloned().collect();
     labelling.dictionary = args.dictionary.words(limits)?;
     // Universal Propositions can be read without their treebank too.
     let is_up = |path: &&Path| InputFormat::from_path(path).is_ok_and(|format| format == InputFormat::Up);
-    let records = match (&labels[..], &texts[..], &args.files[..]) {
-        ([_, ..], [_, ..], _) => birole::read_joined(&labels, &texts, &limits)?,
-        ([first, ..], ..) if !labels.iter().all(is_up) => {
+    let source = match (&labels[..], &texts[..]) {
+        _ if args.input.are_documents() => args.input.open(&options)?,
+        ([_, ..], [_, ..]) => {
+            Source::Records(Box::new(birole::read_joined(&labels, &texts, &limits)?), args.input.files.clone())
+        }
+        ([first, ..], _) if !labels.iter().all(is_up) => {
             bail!("{} has no words; name the treebank's .conllu files after it", first.display())
         }
-        (.., [source]) => birole::read(source, None, &options)?,
-        (.., [source, target]) => birole::read(source, Some(target), &options)?,
-        _ => bail!(wrong_usage("give one file, or a source and its target")),
+        _ => args.input.open(&options)?,
     };
     let format = args.output.format([OutputFormat::Jsonl, OutputFormat::Table])?;
-    let mut output = args.output.open(paths(), format, None, false)?;
+    let mut output = args.output.open(&source.files(), format, None, false)?;
     let (mut faults, mut lost, mut tokenizer) = (Faults::new(args.strict), BTreeMap::<_, u64>::new(), None);
-    for entry in limits::entries(records) {
+    for entry in source.entries(|| Ok(tokenizer.insert(Labeller::new(labelling.clone())?).clone()))? {
         let Entry { mut record, place } = entry?;
         if format.lacks_tokens(&record) {
             let loaded = tokenizer.take().map_or_else(|| Labeller::new(labelling.clone()), Ok)?;

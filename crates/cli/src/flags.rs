@@ -1,16 +1,18 @@
 //! The flags that several commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use birole::{
     Aligner, Constraints, Ensemble, InputFormat, InvalidOption, LinkModel, Merge, Options, Precision, ReadLimits,
-    ReadOptions, Records, Rule, Rules, Symmetry, View, Which,
+    ReadOptions, Rule, Rules, Symmetry, View, Which,
 };
 use clap::{
     CommandFactory,
     builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser},
     error::ErrorKind,
 };
+
+use crate::source::Source;
 
 #[derive(clap::Args)]
 pub struct Input {
@@ -22,8 +24,8 @@ pub struct Input {
 
 #[derive(clap::Args)]
 pub struct Reading {
-    /// The input's format: lines, tsv, csv, tmx, jsonl, conllu, props, gold_conll, up, allennlp, hanlp or ltp
-    /// [default: by the extension, else lines]
+    /// The input's format: lines, tsv, csv, xlsx, tmx, xliff, po, srt, vtt, jsonl, conllu, props, gold_conll, up,
+    /// brat, allennlp, hanlp or ltp [default: by the extension, else lines]
     #[arg(long, value_name = "FORMAT")]
     from: Option<InputFormat>,
     /// The source's language and the target's, such as zh,en [default: from the record, else the script]
@@ -58,12 +60,8 @@ fn languages(text: &str) -> Result<Languages, String> {
 }
 
 impl Input {
-    pub fn read(&self, options: &ReadOptions) -> Result<Records, birole::ReadError> {
-        birole::read(&self.source, self.target.as_deref(), options)
-    }
-
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        std::iter::once(&self.source).chain(&self.target).map(PathBuf::as_path)
+    pub fn read(&self, options: &ReadOptions) -> anyhow::Result<Source> {
+        Source::read(&Vec::from_iter([&self.source].into_iter().chain(&self.target).cloned()), options)
     }
 }
 
@@ -84,6 +82,15 @@ pub struct Model {
     pub model: Option<PathBuf>,
     #[command(flatten)]
     pub encoder: Encoder,
+}
+
+impl Model {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        (options.model, options.encoder) = (self.model.clone(), self.encoder.encoder.clone());
+        (options.precision, options.monitor) = (self.encoder.precision, crate::monitor());
+        options
+    }
 }
 
 #[derive(clap::Args)]
@@ -116,11 +123,9 @@ pub struct Basics {
 
 impl Basics {
     pub fn options(&self, limits: ReadLimits) -> Result<Options, birole::ReadError> {
-        let (mut options, Model { model, encoder }) = (Options::default(), &self.model);
-        (options.model, options.encoder) = (model.clone(), encoder.encoder.clone());
-        (options.langs, options.precision, options.max_chars) =
-            (self.reading.langs(), encoder.precision, self.max_chars);
-        (options.dictionary, options.monitor) = (self.dictionary.words(limits)?, crate::monitor());
+        let mut options = self.model.options();
+        (options.langs, options.max_chars) = (self.reading.langs(), self.max_chars);
+        options.dictionary = self.dictionary.words(limits)?;
         Ok(options)
     }
 }

@@ -2,22 +2,25 @@
 
 use std::{collections::BTreeSet, path::PathBuf};
 
-use birole::{Job, OutputFormat, ReadLimits, View, Which, unmeasured_languages};
+use birole::{Job, OutputFormat, ReadLimits, Records, View, Which, unmeasured_languages};
 
 use crate::{
     choices::Choices,
     flags, output,
     run::{LongRun, Run},
+    source::Texts,
+    terminal::say,
 };
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   birole label news.zh news.en -o news.jsonl
+  birole label articles/ --documents -o articles.jsonl
   echo '法院驳回了上诉。 ||| The court rejected the appeal.' | birole label -
   birole label zh.conllu en.conllu --views maxent,winnow --aligner statistical")]
 pub struct Args {
     #[command(flatten)]
-    input: flags::Input,
+    input: Texts,
     #[command(flatten)]
     output: output::Args,
     /// The source's trees, in place of the parser's: bracketed, Berkeley or BLLIP k-best, or CoNLL-U; may be repeated
@@ -45,26 +48,23 @@ pub fn run(args: Args, limits: ReadLimits) -> anyhow::Result<()> {
     options.validate().map_err(flags::wrong_usage)?;
 
     if options.parse != [true; 2] && options.mix.views.is_disjoint(&[View::MaxEnt, View::Winnow].into()) {
-        eprintln!("The span view takes only tokens from your trees; add --views span,maxent,winnow to label on them");
+        say("The span view takes only tokens from your trees; add --views span,maxent,winnow to label on them");
     }
 
     let format = args.output.format([OutputFormat::Jsonl, OutputFormat::Table])?;
     // That format names each argument's head.
     options.keep_trees |= format == OutputFormat::Up && options.mix.views.contains(&View::Span);
 
-    let mut records = args.input.read(&reading)?;
-    for (which, paths) in [(Which::Source, &args.source_trees), (Which::Target, &args.target_trees)] {
-        records = paths.iter().try_fold(records, |records, path| records.with_trees(which, path))?;
-    }
-    records = args.links.iter().try_fold(records, |records, path| records.with_links(path))?;
-    let sidecars = args.source_trees.iter().chain(&args.target_trees).chain(&args.links).map(PathBuf::as_path);
+    let source = (args.input.open(&reading)?)
+        .with(&args.source_trees, |records, path| records.with_trees(Which::Source, path))?
+        .with(&args.target_trees, |records, path| records.with_trees(Which::Target, path))?
+        .with(args.links.as_slice(), Records::with_links)?;
     let mut lacks_predicates = options.keep_predicates;
     let run = Run {
         title: "Labelling",
-        records,
-        inputs: args.input.paths().chain(sidecars).collect(),
+        source,
         options,
-        settings: format!("{reading:?}"),
+        settings: args.input.settings(&reading),
         output: &args.output,
         format,
         long_run: &args.long_run,
@@ -72,13 +72,15 @@ pub fn run(args: Args, limits: ReadLimits) -> anyhow::Result<()> {
     let mut noticed = BTreeSet::new();
     run.run(Job::Label, |record| {
         for lang in unmeasured_languages(record).filter(|lang| noticed.insert(lang.clone())) {
-            eprintln!("Note: accuracy in {lang:?} is unmeasured, since the model learnt from Chinese and English");
+            say(format_args!(
+                "Note: accuracy in {lang:?} is unmeasured, since the model learnt from Chinese and English"
+            ));
         }
         lacks_predicates &= record.sides().all(|side| side.frames.is_empty());
         true
     })?;
     if lacks_predicates {
-        eprintln!("Note: the input marks no predicates; leave out --keep-predicates to have them found");
+        say("Note: the input marks no predicates; leave out --keep-predicates to have them found");
     }
     Ok(())
 }

@@ -1,4 +1,5 @@
 //! The `birole` command: it parses arguments, calls the library and prints. The Python package has it too.
+#![deny(clippy::print_stderr, clippy::print_stdout, reason = "they panic on a closed stream")]
 
 mod align;
 mod allocator;
@@ -15,6 +16,7 @@ mod output;
 mod partial;
 mod project;
 mod run;
+mod source;
 mod stream;
 mod terminal;
 mod train;
@@ -36,7 +38,7 @@ pub use monitor::monitor;
     version,
     after_help = "Examples:
   birole label news.zh news.en -o news.jsonl
-  birole check news.zh news.en -o report.html
+  birole check report.zh.docx report.en.docx --documents -o report.html
   birole project english.gold_conll chinese.txt -o both.jsonl
 
 Exit status: 0 done; 1 failed, some records carry an error, or `check --fail-on` found something; 2 wrong usage."
@@ -64,7 +66,7 @@ enum Command {
     /// Link the words of sentences and their translations
     Align(align::Args),
     Eval(eval::Args),
-    /// Change a file's format, or join labels that have no text to their treebank
+    /// Change a file's format, cut and align documents, or join labels that have no text to their treebank
     Convert(convert::Args),
     /// Train a model on labelled corpora
     Train(train::TrainArgs),

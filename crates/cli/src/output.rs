@@ -1,20 +1,19 @@
 //! Where results go: to standard output or a file, in some format, perhaps compressed.
 
 use std::{
-    fs::{self, File},
     io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, bail, ensure};
 use birole::{InputFormat, OutputFormat, Record, Which, Writer};
-use birole_formats::is_gzip;
+use birole_formats::{BratText, Destination, brat_text_path, is_gzip};
 use flate2::{Compression, write::GzEncoder};
 
 use crate::{
-    flags::{SIDES, choice},
+    flags::{SIDES, choice, wrong_usage},
     partial::{self, Identity, Partial, Tally},
-    terminal::{harmless, with_flags},
+    terminal::{harmless, say, with_flags},
 };
 
 /// A run can be resumed after each so many records. In a `.gz` file they are compressed together.
@@ -26,8 +25,8 @@ pub struct Args {
     /// Write to FILE instead of standard output; a name that ends in .gz is compressed
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// jsonl, table, html, csv, props, gold_conll, up, allennlp, pharaoh, standoff or lines [default: by FILE's extension; else for `align` pharaoh, and otherwise a
-    /// table on a terminal and jsonl elsewhere]
+    /// jsonl, table, html, csv, tmx, brat, conllu, props, gold_conll, up, allennlp, pharaoh, standoff or lines
+    /// [default: by FILE's extension; else for `align` pharaoh, and otherwise a table on a terminal and jsonl elsewhere]
     #[arg(long)]
     format: Option<OutputFormat>,
     /// Write only this side, in a format of single sentences [default: a pair is two sentences, the source first]
@@ -45,6 +44,7 @@ pub struct Output {
     /// It holds what has not yet gone to the sink.
     writer: Writer<Vec<u8>>,
     sink: Sink,
+    brat_text: Option<BratText>,
     gzip: bool,
     on_terminal: bool,
     name: String,
@@ -67,7 +67,23 @@ impl Args {
             }
             Some(path) => OutputFormat::from_path(path),
         };
-        Ok(self.format.or(implied).unwrap_or(usual))
+        let format = self.format.or(implied).unwrap_or(usual);
+        if let (None, Some(path)) = (self.format.or(implied), self.path().filter(|path| path.extension().is_some())) {
+            let usual = format!("{usual:?}").to_lowercase();
+            say(format_args!(
+                "Note: the extension of {} names no format, so it gets {usual}; choose one with --format",
+                path.display()
+            ));
+        }
+        if self.side.is_some()
+            && !format.is_monolingual()
+            && !matches!(format, OutputFormat::Lines | OutputFormat::Brat)
+        {
+            bail!(wrong_usage(
+                "--side is for formats of single sentences; add --format props, conllu, gold_conll, up, allennlp, brat or lines"
+            ));
+        }
+        Ok(format)
     }
 
     pub fn side(&self) -> Option<Which> {
@@ -75,17 +91,13 @@ impl Args {
     }
 
     /// A run with an `identity` can be resumed, and with `resume` is.
-    pub fn open<'a>(
+    pub fn open(
         &self,
-        inputs: impl Iterator<Item = &'a Path>,
+        inputs: &[PathBuf],
         format: OutputFormat,
         identity: Option<Identity>,
         resume: bool,
     ) -> Result<Output> {
-        ensure!(
-            self.side.is_none() || format.is_monolingual() || format == OutputFormat::Lines,
-            "--side is for formats of single sentences; add --format props, gold_conll, up, allennlp or lines"
-        );
         let mut writer = Writer::new(Vec::new(), format);
         if let (None, Some((width, _))) = (self.path(), terminal_size::terminal_size_of(io::stdout())) {
             writer = writer.width(width.0.into());
@@ -95,20 +107,32 @@ impl Args {
         }
         let name = self.path().map_or("standard output".into(), |path| path.display().to_string());
         refuse_inputs(self.path(), inputs)?;
-        let opened = match self.path() {
-            None => Ok((Sink::Stream(Box::new(io::stdout())), Tally::default())),
-            Some(path) if fs::metadata(path).is_ok_and(|old| !old.is_file()) => {
-                File::create(path).map(|file| (Sink::Stream(Box::new(file)), Tally::default())).map_err(Into::into)
+        let destination = self.path().map_or(Ok(Destination::Stream(Box::new(io::stdout()))), Destination::of);
+        let opened = destination.map_err(Into::into).and_then(|destination| match destination {
+            Destination::Stream(stream) => Ok((Sink::Stream(stream), Tally::default())),
+            Destination::File(path) => {
+                Partial::open(path, identity, resume).map(|(file, tally)| (Sink::File(file), tally))
             }
-            Some(path) => Partial::open(path, identity, resume).map(|(file, tally)| (Sink::File(file), tally)),
-        };
+        });
         let (sink, tally) = opened.with_context(|| format!("cannot write {name}"))?;
+        let brat_text = match (format, &sink, self.path()) {
+            (OutputFormat::Brat, Sink::File(_), Some(path)) => {
+                let is_input =
+                    inputs.iter().any(|input| same_file::is_same_file(input, brat_text_path(path)).unwrap_or(false));
+                Some(BratText::open(path, is_input).with_context(|| format!("cannot write {name}"))?)
+            }
+            (OutputFormat::Brat, ..) => {
+                say("Note: these annotations lack their text; write them with -o FILE.ann, which makes FILE.txt too");
+                None
+            }
+            _ => None,
+        };
         let (gzip, doubts_old) = (self.path().is_some_and(is_gzip), resume && tally.records == 0);
         if tally.records == 0 {
             writer.begin()?;
         }
         let on_terminal = self.path().is_none() && io::stdout().is_terminal();
-        Ok(Output { writer, sink, gzip, on_terminal, name, tally, doubts_old })
+        Ok(Output { writer, sink, brat_text, gzip, on_terminal, name, tally, doubts_old })
     }
 }
 
@@ -117,7 +141,7 @@ fn names_unwritten_format(path: &Path) -> bool {
 }
 
 /// Refuses an output, named or redirected to, that is one of the inputs under any name.
-fn refuse_inputs<'a>(output: Option<&Path>, inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
+fn refuse_inputs(output: Option<&Path>, inputs: &[PathBuf]) -> Result<()> {
     use same_file::Handle;
     let regular =
         |handle: io::Result<Handle>| handle.ok().filter(|it| it.as_file().metadata().is_ok_and(|it| it.is_file()));
@@ -150,6 +174,7 @@ impl Output {
         });
         self.writer
             .write(failed.as_ref().unwrap_or(record))
+            .and_then(|()| self.brat_text.iter_mut().try_for_each(|text| text.write(self.writer.brat_text())))
             .with_context(|| format!("cannot write record {} to {}", record.id, self.name))?;
         self.count(record)
     }
@@ -158,7 +183,7 @@ impl Output {
     pub fn count(&mut self, record: &Record) -> Result<()> {
         self.tally.records += 1;
         self.tally.failed += usize::from(record.error.is_some());
-        if self.tally.records.is_multiple_of(STRETCH) { self.end_stretch(true) } else { Ok(()) }
+        if self.tally.records.is_multiple_of(STRETCH) { self.end_stretch(self.writer.is_resumable()) } else { Ok(()) }
     }
 
     /// Lets a reader of the output see all records so far, unless they wait to be compressed.
@@ -202,12 +227,16 @@ impl Output {
 
     /// Moves the file into its place, and fails if any record did.
     pub fn finish(mut self) -> Result<()> {
+        self.writer.end()?;
         self.end_stretch(false)?;
         let Tally { records, failed } = self.tally;
         if let Sink::File(file) = self.sink {
             let worthless = failed > 0 && failed == records && file.replaces();
             ensure!(!worthless, "{failed} of {records} records could not be done, so {} is left as it was", self.name);
-            file.finish().with_context(|| format!("cannot write {}", self.name))?;
+            self.brat_text
+                .map_or(Ok(()), BratText::finish)
+                .and_then(|()| file.finish())
+                .with_context(|| format!("cannot write {}", self.name))?;
         }
         ensure!(failed == 0, "{failed} of {records} records could not be done; each keeps its place in the output");
         Ok(())

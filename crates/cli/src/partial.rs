@@ -53,9 +53,8 @@ pub fn sidecars(path: &Path) -> [PathBuf; 2] {
 }
 
 impl Partial {
-    /// Starts the file for `path`, or with `resume` takes up what a run of the same identity left.
-    pub fn open(path: &Path, identity: Option<Identity>, resume: bool) -> Result<(Self, Tally)> {
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    /// Starts the file for `path`, which is no link, or with `resume` takes up what a run of the same identity left.
+    pub fn open(path: PathBuf, identity: Option<Identity>, resume: bool) -> Result<(Self, Tally)> {
         let [partial, journal] = sidecars(&path);
         let open = |path| File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = open(&partial)?;
@@ -123,11 +122,15 @@ impl Partial {
 
     /// Whether the old file, if there is one, agrees with all that is written so far.
     pub fn continues_old(&self) -> bool {
-        let [old, new] = [&self.path, &sidecars(&self.path)[0]].map(|path| {
+        let start = |file: &File| {
             let mut start = Vec::new();
-            File::open(path).and_then(|file| file.take(self.bytes).read_to_end(&mut start)).map(|_| start)
-        });
-        old.and_then(|old| Ok(new?.starts_with(&old))).unwrap_or(true)
+            file.take(self.bytes).read_to_end(&mut start).map(|_| start)
+        };
+        // Windows lets only the handle that holds the lock read the file. Reading it leaves it at its end again.
+        let new = (&self.file).rewind().and_then(|()| start(&self.file));
+        File::open(&self.path)
+            .and_then(|old| start(&old))
+            .map_or(true, |old| new.is_ok_and(|new| new.starts_with(&old)))
     }
 
     /// Moves the file into its place.

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use birole::{Job, OutputFormat, ReadLimits};
+use birole::{Job, OutputFormat, ReadLimits, Records};
 
 use crate::{
     flags, output,
     run::{LongRun, Run},
+    source::Source,
     terminal::say,
 };
 
@@ -35,11 +36,11 @@ pub struct Args {
 
 pub fn run(args: Args, limits: ReadLimits) -> anyhow::Result<()> {
     let reading = args.basics.reading.options(args.tokenized, limits)?;
-    let records = birole::read(&args.labelled, args.target.as_deref(), &reading)?;
+    let files = Vec::from_iter([&args.labelled].into_iter().chain(&args.target).cloned());
+    let source = Source::read(&files, &reading)?.with(args.links.as_slice(), Records::with_links)?;
     let run = Run {
         title: "Projecting",
-        records: args.links.iter().try_fold(records, |records, path| records.with_links(path))?,
-        inputs: [&args.labelled].into_iter().chain(&args.target).chain(&args.links).map(PathBuf::as_path).collect(),
+        source,
         options: args.basics.options(limits)?,
         settings: format!("{reading:?}"),
         output: &args.output,

@@ -1,15 +1,17 @@
 //! What the commands that run the model share: the flags of a long run, and the way from their files to the stream.
 
-use std::{fs::File, path::Path, str::FromStr};
+use std::{fs::File, path::PathBuf, str::FromStr};
 
-use anyhow::{Context, Result, bail, ensure};
-use birole::{Job, Labeller, Options, OutputFormat, Record, Records};
+use anyhow::{Context, Result, bail};
+use birole::{Job, Labeller, Options, OutputFormat, Record};
 
 use crate::{
     flags::wrong_usage,
     output,
     partial::{self, Identity},
+    source::Source,
     stream::Stream,
+    terminal::say,
 };
 
 #[derive(clap::Args)]
@@ -46,9 +48,7 @@ impl FromStr for Shard {
 pub struct Run<'a> {
     /// What the progress bar calls it.
     pub title: &'static str,
-    pub records: Records,
-    /// The files that they come from.
-    pub inputs: Vec<&'a Path>,
+    pub source: Source,
     pub options: Options,
     /// Whatever else decides the output, spelt out.
     pub settings: String,
@@ -61,32 +61,44 @@ impl Run<'_> {
     /// Does `job` on all records, and writes those that it `keeps`.
     pub fn run(self, job: Job, keeps: impl FnMut(&Record) -> bool) -> Result<()> {
         let &LongRun { resume, shard, strict } = self.long_run;
-        let total = self.records.total().map(|total| total as usize);
+        let (total, inputs) = (self.source.total(), self.source.files());
         let wanted = match (shard, total) {
             (Some(Shard { nth, of }), Some(total)) => {
                 let edge = |nth: u32| (total as u128 * u128::from(nth) / u128::from(of)) as usize;
                 edge(nth - 1)..edge(nth)
             }
-            (Some(_), None) => bail!(wrong_usage("--shard must count the records first; give it files, not a pipe")),
+            (Some(_), None) => bail!(wrong_usage(
+                "--shard must count the records first; give it files of records, not a pipe or documents"
+            )),
             (None, _) => 0..usize::MAX,
         };
+        let are_files = inputs.iter().all(|path| path.is_file());
+        let resumable = self.output.path().is_some() && are_files && self.format != OutputFormat::Brat;
+        if resume && !resumable {
+            bail!(wrong_usage(
+                "--resume must read the input again and add to one file; give it files, and -o FILE in a format other than brat"
+            ));
+        }
         let labeller = Labeller::new(self.options.clone())?;
         // Freeing its many small parts would only delay the exit.
         std::mem::forget(labeller.clone());
-        let resumable = self.output.path().is_some() && self.inputs.iter().all(|path| path.is_file());
-        ensure!(resumable || !resume, "--resume must read the input again; give it files, and -o FILE");
-        let identity = resumable.then(|| self.identity(&labeller)).transpose()?;
-        let output = self.output.open(self.inputs.iter().copied(), self.format, identity, resume)?;
+        let identity = resumable.then(|| self.identity(&inputs, &labeller)).transpose()?;
+        let output = self.output.open(&inputs, self.format, identity, resume)?;
         if output.tally().records > 0 {
-            eprintln!("Going on after record {}", output.tally().records);
+            say(format_args!("Going on after record {}", output.tally().records));
         }
-        let stream = Stream { title: self.title, wanted, batch: labeller.batch_size(), strict };
-        stream.run(self.records, move |records, advance| labeller.run(job, records, advance), keeps, output)
+        let stream = Stream { title: self.title, wanted, total, are_files, batch: labeller.batch_size(), strict };
+        stream.run(
+            self.source.entries(|| Ok(labeller.clone()))?,
+            move |records, advance| labeller.run(job, records, advance),
+            keeps,
+            output,
+        )
     }
 
-    fn identity(&self, labeller: &Labeller) -> Result<Identity> {
+    fn identity(&self, inputs: &[PathBuf], labeller: &Labeller) -> Result<Identity> {
         let mut input = crc32fast::Hasher::new();
-        for path in &self.inputs {
+        for path in inputs {
             let read = File::open(path).and_then(|file| partial::add_to(&mut input, file));
             read.with_context(|| format!("cannot read {}", path.display()))?;
             input.update(b"\0");

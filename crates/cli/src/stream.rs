@@ -8,12 +8,9 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use birole::{Entry, OrderedPool, Place, Progress, Record, Records};
+use birole::{Entry, OrderedPool, Place, Progress, Record};
 
-use crate::{
-    limits::{self, Faults},
-    output::Output,
-};
+use crate::{limits::Faults, output::Output, source::Entries};
 
 /// A batch of this size is a job for all threads, and is worth waiting for.
 const LARGE_BATCH: usize = 1000;
@@ -22,6 +19,10 @@ pub struct Stream {
     pub title: &'static str,
     /// The places of the records to do, from 0.
     pub wanted: Range<usize>,
+    /// How many there are in all, if that is known.
+    pub total: Option<usize>,
+    /// Whether they come from regular files, so that none is long in coming.
+    pub are_files: bool,
     /// The most records in a batch. A pipe's is what has arrived, so that a typed line is answered at once.
     pub batch: usize,
     pub strict: bool,
@@ -31,20 +32,20 @@ impl Stream {
     /// Runs `job` on the wanted records that `output` does not yet have.
     pub fn run(
         self,
-        entries: Records,
+        entries: Entries,
         job: impl Fn(&mut [Record], &(dyn Fn(usize) + Sync)) -> Result<(), birole::Error> + Send + Sync + 'static,
         mut keeps: impl FnMut(&Record) -> bool,
         mut output: Output,
     ) -> Result<()> {
-        let Self { title, wanted, batch, strict } = self;
+        let Self { title, wanted, total, are_files, batch, strict } = self;
         // A batch is done whole, even if only part of it is to be written, since the statistical aligner learns from
         // all its records.
         let first = wanted.start + output.tally().records;
         let batches = first / batch * batch..wanted.end.checked_next_multiple_of(batch).unwrap_or(usize::MAX);
-        let total = entries.total().map(|total| batches.end.min(total as usize) - wanted.start / batch * batch);
+        let total = total.map(|total| batches.end.min(total) - wanted.start / batch * batch);
         // A count with no total would only get in the way of someone who is typing.
         let done = batches.start - wanted.start / batch * batch;
-        let progress = Arc::new(total.map(|total| Progress::new(title, done, Some(total))));
+        let progress = Arc::new(are_files.then(|| Progress::new(title, done, total)));
 
         let (sender, receiver) = mpsc::sync_channel(batch);
         let (mut place, mut placed) = (batches.start, placed(entries).take(batches.end).enumerate());
@@ -52,7 +53,7 @@ impl Stream {
             placed.all(|(at, it)| (at < batches.start && it.is_ok()) || sender.send(it).is_ok());
         });
         let (job, mut ordered_pool, mut faults) = (Arc::new(job), OrderedPool::new(None), Faults::new(strict));
-        let (waits, mut fault) = (total.is_some() || batch >= LARGE_BATCH, None);
+        let (waits, mut fault) = (are_files || batch >= LARGE_BATCH, None);
         loop {
             while fault.is_none() && (ordered_pool.is_empty() || !ordered_pool.is_full() && batch < LARGE_BATCH) {
                 let next = |wait: bool| if wait { receiver.recv().ok() } else { receiver.try_recv().ok() };
@@ -91,8 +92,8 @@ impl Stream {
     }
 }
 
-fn placed(records: Records) -> impl Iterator<Item = Result<(Place, Record)>> {
-    limits::entries(records).map(|entry| {
+fn placed(entries: Entries) -> impl Iterator<Item = Result<(Place, Record)>> {
+    entries.map(|entry| {
         let entry: Entry = entry?;
         ensure!(
             entry.record.has_words(),

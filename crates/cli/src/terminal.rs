@@ -21,9 +21,10 @@ pub fn harmless(text: &str) -> String {
 }
 
 /// The library's settings that its messages name. Each has the flag of the same name, but for `format`.
-const SETTINGS: &str = "bitext candidates columns distil dump_lp encoder encoder_epochs encoding end_to_end epochs format \
-    judge keep_trees langs max_chars max_line_bytes max_tree_depth max_xml_depth max_xml_entities min_score model one_based paired roles side threads \
-    tokenized views warm_start with without";
+const SETTINGS: &str = "bitext candidates columns distil documents dump_lp encoder encoder_epochs encoding end_to_end epochs format \
+    judge keep_trees langs max_arguments max_chars max_columns max_compression max_file_bytes max_frames \
+    max_line_bytes max_tree_depth max_xml_depth max_xml_entities min_score model one_based paired roles samples \
+    side threads tokenized unpaired views warm_start with without";
 
 /// Respells the settings in a message as flags: `` `max_chars` `` as `--max-chars`, `` `format=csv` `` as `--from csv`.
 pub fn with_flags(mut message: &str) -> String {

@@ -76,7 +76,7 @@ pub fn train(args: TrainArgs, limits: ReadLimits) -> anyhow::Result<()> {
     (training.judge, training.errors) = (args.judge, args.errors);
     training.monitor = crate::monitor();
     let report = training.run_with_report(&args.corpora, &args.output)?;
-    eprintln!("Wrote the model to {}", args.output.display());
+    say(format_args!("Wrote the model to {}", args.output.display()));
     if training.judge.is_none() && report.warning != Some(TrainingWarning::Unmeasured) {
         let start = match (&training.distil, training.model.is_some() || training.warm_start.is_some()) {
             (Some(_), _) => " (the teacher)",
@@ -84,7 +84,7 @@ pub fn train(args: TrainArgs, limits: ReadLimits) -> anyhow::Result<()> {
             (None, false) => " (the built-in model)",
         };
         let (sentences, before, after) = (report.held_out, report.before, report.after);
-        eprintln!("F1 on {sentences} held-out sentences: {before:.1} before{start}, {after:.1} after");
+        say(format_args!("F1 on {sentences} held-out sentences: {before:.1} before{start}, {after:.1} after"));
     }
     report.advice().into_iter().for_each(|advice| say(format_args!("\nWARNING: {advice}")));
     Ok(())
@@ -131,6 +131,6 @@ pub fn tune(args: TuneArgs, limits: ReadLimits) -> anyhow::Result<()> {
     (tuning.precision, tuning.intake) = (args.model.encoder.precision, limits);
     tuning.monitor = crate::monitor();
     tuning.run(&args.gold, args.target.as_deref(), &args.output)?;
-    eprintln!("Wrote the tuned model to {}", args.output.display());
+    say(format_args!("Wrote the tuned model to {}", args.output.display()));
     Ok(())
 }

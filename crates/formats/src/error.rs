@@ -80,7 +80,8 @@ pub enum Error {
     /// The source and target files hold different numbers of sentences.
     #[error(
         "the two files differ in length: {} has {} and {} has {}; \
-         give each line or sentence its translation at the same place, with an empty one where it has none",
+         give each line or sentence its translation at the same place, with an empty one where it has none, \
+         or have running text aligned with `documents`",
         files[0], counts[0], files[1], counts[1]
     )]
     UnequalLengths {

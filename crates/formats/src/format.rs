@@ -34,12 +34,48 @@ pub enum InputFormat {
     HanLp,
     /// LTP's pipeline output, or its frames alone.
     Ltp,
+    /// XLIFF 1.2 or 2.
+    Xliff,
+    /// A gettext catalogue.
+    Po,
+    /// SubRip subtitles.
+    Srt,
+    /// WebVTT subtitles.
+    Vtt,
+    /// An Excel workbook of texts.
+    Xlsx,
+    /// brat's annotations, with their text in a `.txt` file of the same name.
+    Brat,
 }
 
 impl InputFormat {
     /// The names that parse. `text` is taken for `lines` too.
-    pub const NAMES: &[&str] =
-        &["lines", "tsv", "csv", "tmx", "jsonl", "conllu", "props", "gold_conll", "up", "allennlp", "hanlp", "ltp"];
+    pub const NAMES: &[&str] = &[
+        "lines",
+        "tsv",
+        "csv",
+        "tmx",
+        "jsonl",
+        "conllu",
+        "props",
+        "gold_conll",
+        "up",
+        "allennlp",
+        "hanlp",
+        "ltp",
+        "xliff",
+        "po",
+        "srt",
+        "vtt",
+        "xlsx",
+        "brat",
+    ];
+
+    /// Whether a file in it can hold frames.
+    pub fn holds_roles(self) -> bool {
+        use InputFormat::*;
+        !matches!(self, Lines | Tsv | Tmx | Xliff | Po | Srt | Vtt)
+    }
 
     /// The format that the extension names, in any letter case, or else lines of text.
     /// Kinds of file that would be misread as lines are refused.
@@ -55,15 +91,20 @@ impl InputFormat {
             other if other.ends_with("gold_conll") || other.ends_with("auto_conll") => Ok(Self::GoldConll),
             other if other.ends_with("gold_skel") || other == "standoff" => refuse(WORDLESS),
             "csv" => Ok(Self::Csv),
-            "xlsx" | "xls" | "ods" | "numbers" | "parquet" => {
-                refuse("of tables only CSV and TSV are read; save it as CSV")
+            "xlsx" | "xlsm" => Ok(Self::Xlsx),
+            "xls" | "ods" | "numbers" | "parquet" => {
+                refuse("of tables only CSV, TSV and .xlsx are read; save it as one of those")
             }
-            "xliff" | "xlf" | "sdlxliff" | "mqxliff" | "sdltm" => {
-                refuse("of translation files only TMX is read; export it as TMX")
-            }
-            "docx" | "doc" | "pdf" | "rtf" => {
-                refuse("documents are not read; save it as plain text, a sentence a line")
-            }
+            "xliff" | "xlf" | "sdlxliff" | "mxliff" | "mqxliff" => Ok(Self::Xliff),
+            "po" | "pot" => Ok(Self::Po),
+            "sdltm" | "mo" => refuse("of translation files only TMX, XLIFF and PO are read; export it as one of those"),
+            "srt" => Ok(Self::Srt),
+            "vtt" => Ok(Self::Vtt),
+            "ann" => Ok(Self::Brat),
+            "docx" => refuse("this is running text; read it with `documents`"),
+            "doc" | "pdf" | "rtf" | "odt" | "epub" => refuse(
+                "this kind of document is not read; save it as .docx, HTML or plain text, and read that with `documents`",
+            ),
             "tmx" => Ok(Self::Tmx),
             "bz2" | "xz" | "zst" | "zip" => {
                 refuse("of compressed files only .gz is read; unpack it first, or pipe it in as `-`")
@@ -93,6 +134,12 @@ impl FromStr for InputFormat {
             "allennlp" => Ok(Self::AllenNlp),
             "hanlp" => Ok(Self::HanLp),
             "ltp" => Ok(Self::Ltp),
+            "xliff" | "xlf" => Ok(Self::Xliff),
+            "po" => Ok(Self::Po),
+            "srt" => Ok(Self::Srt),
+            "vtt" | "webvtt" => Ok(Self::Vtt),
+            "xlsx" => Ok(Self::Xlsx),
+            "brat" | "ann" => Ok(Self::Brat),
             _ => Err(Error::UnknownFormat { name: name.into(), known: Self::NAMES }),
         }
     }
@@ -124,16 +171,36 @@ pub enum OutputFormat {
     Lines,
     /// One page that needs no other file.
     Html,
+    /// A translation memory in TMX 1.4.
+    Tmx,
+    /// brat's annotations. Their text goes into a `.txt` file of the same name.
+    Brat,
+    /// CoNLL-U, with the frames in its last column.
+    Conllu,
 }
 
 impl OutputFormat {
     /// The names that parse.
-    pub const NAMES: &[&str] =
-        &["jsonl", "props", "table", "pharaoh", "standoff", "csv", "gold_conll", "up", "allennlp", "lines", "html"];
+    pub const NAMES: &[&str] = &[
+        "jsonl",
+        "props",
+        "table",
+        "pharaoh",
+        "standoff",
+        "csv",
+        "gold_conll",
+        "up",
+        "allennlp",
+        "lines",
+        "html",
+        "tmx",
+        "brat",
+        "conllu",
+    ];
 
     /// Whether it holds single sentences, so that a pair is two.
     pub fn is_monolingual(self) -> bool {
-        matches!(self, Self::Props | Self::GoldConll | Self::Up | Self::AllenNlp)
+        matches!(self, Self::Props | Self::GoldConll | Self::Up | Self::AllenNlp | Self::Conllu)
     }
 
     /// Whether it counts tokens, so that raw text cannot be written in it.
@@ -172,6 +239,9 @@ impl FromStr for OutputFormat {
             "up" | "up2" | "conllup" => Ok(Self::Up),
             "allennlp" => Ok(Self::AllenNlp),
             "lines" | "text" => Ok(Self::Lines),
+            "tmx" => Ok(Self::Tmx),
+            "brat" | "ann" => Ok(Self::Brat),
+            "conllu" => Ok(Self::Conllu),
             _ => Err(Error::UnknownFormat { name: name.into(), known: Self::NAMES }),
         }
     }
@@ -204,9 +274,10 @@ mod tests {
     fn extensions_name_formats_in_any_case() {
         let input = |path: &str| InputFormat::from_path(path.as_ref()).ok();
         assert_eq!(input("a.TSV.Gz"), Some(InputFormat::Tsv));
+        assert_eq!(input("a.XLSX"), Some(InputFormat::Xlsx));
         assert_eq!(input("a.v4_gold_conll"), Some(InputFormat::GoldConll));
         assert_eq!(["news.zh", "-"].map(input), [Some(InputFormat::Lines); 2]);
-        assert_eq!(["a.xlsx", "a.tsv.xz", "a.gold_skel"].map(input), [None; 3]);
+        assert_eq!(["a.xls", "a.tsv.xz", "a.gold_skel"].map(input), [None; 3]);
         assert_eq!(OutputFormat::from_path("a.Props".as_ref()), Some(OutputFormat::Props));
         assert_eq!(OutputFormat::from_path("a.out".as_ref()), None);
     }

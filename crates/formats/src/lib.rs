@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod destination;
 mod error;
 mod format;
 mod language;
@@ -25,15 +26,18 @@ mod read;
 mod stand_off;
 mod write;
 
+pub use destination::Destination;
 pub use error::{Error, Place};
 pub use format::{InputFormat, OutputFormat, is_gzip};
 pub use limits::{Encoding, ReadLimits};
 pub use read::{
-    Entry, LinkFile, PairLinks, Parses, ReadOptions, Records, TreeFile, WordLinkSet, lacks_text, normalise_first, read,
-    read_dictionary, read_frame_files, read_glossary, read_joined, read_json, read_link_file, read_trees,
+    Document, DocumentFiles, Entry, LinkFile, PairLinks, Paragraph, Parses, ReadOptions, Records, TreeFile,
+    WordLinkSet, find_documents, joint, lacks_text, normalise_first, read, read_dictionary, read_frame_files,
+    read_glossary, read_joined, read_json, read_link_file, read_trees,
 };
 pub use write::{
     Which, Writer,
+    brat::{BratText, text_path as brat_text_path},
     csv::{Cell, columns, rows},
     losses,
 };

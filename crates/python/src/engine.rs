@@ -1,15 +1,20 @@
 //! A loaded model with its threads, and streams of batches through it. No call holds the GIL while it waits.
 
 use std::{
+    iter,
+    path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
-use birole::{Error, Job, Labeller, Options, OrderedPool, ReadOptions, read_json};
+use birole::{Documents, Error, Job, Labeller, Options, OrderedPool, ReadOptions, read_json};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::errors::{exception, value_error};
+use crate::{
+    errors::{exception, value_error},
+    files::{Reader, limits},
+};
 
 /// How often a wait looks for Ctrl-C.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -63,14 +68,34 @@ impl Engine {
 
     fn stream(&self, job: &str) -> PyResult<Stream> {
         let job = job.parse().map_err(value_error)?;
+        let ordered_pool = Mutex::new(OrderedPool::new(Some(self.pool()?)));
+        Ok(Stream { labeller: self.labeller.clone(), reading: self.reading.clone(), job, ordered_pool })
+    }
+
+    fn documents(
+        &self,
+        paths: Vec<PathBuf>,
+        unpaired: bool,
+        sentence_lines: bool,
+        encoding: Option<&str>,
+    ) -> PyResult<Reader> {
+        let mut documents = Documents::find(&paths, unpaired).map_err(exception)?;
+        (documents.sentence_lines, documents.tokenized) = (sentence_lines, self.reading.tokenized);
+        documents.limits = limits(encoding)?;
+        let (mut entries, pool) = (documents.read(&self.labeller), self.pool()?);
+        Ok(Reader::new(iter::from_fn(move || pool.install(|| entries.next()))))
+    }
+}
+
+impl Engine {
+    fn pool(&self) -> PyResult<Arc<ThreadPool>> {
         let mut pool = lock(&self.pool);
         if pool.0 != std::process::id() {
             // After a fork, the child has the pool but not its threads, so it can neither use the pool nor drop it.
             let fresh = start(pool.1.current_num_threads())?;
             std::mem::forget(std::mem::replace(&mut *pool, fresh));
         }
-        let ordered_pool = Mutex::new(OrderedPool::new(Some(pool.1.clone())));
-        Ok(Stream { labeller: self.labeller.clone(), reading: self.reading.clone(), job, ordered_pool })
+        Ok(pool.1.clone())
     }
 }
 

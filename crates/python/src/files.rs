@@ -3,10 +3,10 @@
 use std::{
     path::PathBuf,
     str::FromStr,
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, PoisonError, mpsc},
 };
 
-use birole::{Entry, OutputFormat, ReadError, ReadLimits, ReadOptions, Record, Which, Writer, read_json};
+use birole::{Entry, Error, OutputFormat, ReadLimits, ReadOptions, Record, Which, Writer, read_json};
 use pyo3::prelude::*;
 
 use crate::errors::{exception, value_error};
@@ -31,13 +31,26 @@ pub fn limits(encoding: Option<&str>) -> PyResult<ReadLimits> {
     Ok(limits)
 }
 
-/// An iterator of records.
+/// An iterator of records. It warns of what it finds out about its input.
 #[pyclass(frozen)]
-pub struct Reader(Mutex<Box<dyn Iterator<Item = Result<Entry, ReadError>> + Send>>);
+pub struct Reader {
+    entries: Mutex<Box<dyn Iterator<Item = Result<Entry, Error>> + Send>>,
+    notes: Mutex<mpsc::Receiver<String>>,
+}
 
 impl Reader {
-    pub fn new(entries: impl Iterator<Item = Result<Entry, ReadError>> + Send + 'static) -> Self {
-        Self(Mutex::new(Box::new(entries)))
+    pub fn new<E: Into<Error> + 'static>(entries: impl Iterator<Item = Result<Entry, E>> + Send + 'static) -> Self {
+        Self {
+            entries: Mutex::new(Box::new(entries.map(|entry| entry.map_err(Into::into)))),
+            notes: Mutex::new(mpsc::channel().1),
+        }
+    }
+
+    fn warn(&self, py: Python<'_>) -> PyResult<()> {
+        let notes = Vec::from_iter(self.notes.lock().unwrap_or_else(PoisonError::into_inner).try_iter());
+        notes
+            .into_iter()
+            .try_for_each(|note| py.import("warnings")?.call_method1("warn", (note, py.None(), 2)).map(drop))
     }
 }
 
@@ -48,12 +61,13 @@ impl Reader {
     }
 
     fn __next__(&self, py: Python<'_>) -> PyResult<Option<String>> {
-        let entry = py.detach(|| self.0.lock().unwrap_or_else(PoisonError::into_inner).next());
+        let entry = py.detach(|| self.entries.lock().unwrap_or_else(PoisonError::into_inner).next());
+        self.warn(py)?;
         Ok(entry.transpose().map_err(exception)?.map(|entry| to_json(&entry.record)))
     }
 }
 
-/// The records of a file or two, and the notes on how they were understood.
+/// The records of a file or two.
 #[pyfunction]
 pub fn read(
     py: Python<'_>,
@@ -63,11 +77,13 @@ pub fn read(
     langs: Vec<String>,
     columns: Vec<String>,
     encoding: Option<&str>,
-) -> PyResult<(Reader, Vec<String>)> {
+) -> PyResult<Reader> {
     let options = ReadOptions { format: parse(format)?, tokenized, langs, columns, limits: limits(encoding)? };
     let records = py.detach(|| birole::read(&paths.0, paths.1.as_deref(), &options)).map_err(exception)?;
-    let notes = records.notes().to_vec();
-    Ok((Reader::new(records.keeping_places()), notes))
+    let (sender, notes) = mpsc::channel();
+    let records = records.with_listener(move |note| drop(sender.send(note.into())));
+    let reader = Reader { notes: Mutex::new(notes), ..Reader::new(records.keeping_places()) };
+    reader.warn(py).map(|()| reader)
 }
 
 #[pyfunction]
@@ -105,6 +121,7 @@ pub fn render(records: Vec<String>, format: &str) -> PyResult<String> {
     let mut writer = Writer::new(Vec::new(), format.parse::<OutputFormat>().map_err(value_error)?);
     writer.begin()?;
     records.iter().try_for_each(|record| writer.write(&from_json(record, 1)))?;
+    writer.end()?;
     String::from_utf8(writer.into_inner()).map_err(value_error)
 }
 

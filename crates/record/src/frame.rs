@@ -24,6 +24,9 @@ pub struct Frame {
     /// The predicate's lemma, where the input gave one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lemma: Option<String>,
+    /// The token on whose row a file of columns gave the lemma, if that is not the predicate's first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lemma_token: Option<usize>,
     /// The PropBank roleset, such as `reject.01`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub roleset: Option<String>,

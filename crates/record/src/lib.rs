@@ -2,6 +2,7 @@
 //!
 //! A [`Record`] serialises to, and deserialises from, one line of the product's JSON Lines format.
 
+mod bounds;
 mod check;
 mod cursor;
 mod frame;
@@ -15,6 +16,7 @@ mod side;
 mod tree;
 mod validate;
 
+pub use bounds::Bounds;
 pub use check::{Check, Excerpt, Finding, FindingKind, Severity, Term};
 pub use cursor::Cursor;
 pub use frame::{Argument, Candidate, Frame, Span, is_light_roleset};
@@ -23,6 +25,6 @@ pub use lexicon::{Alias, Lexicon, NumberedRole, Roleset};
 pub use range::{CharRange, TokenRange};
 pub use record::{Link, Pair, Record, WordLink};
 pub use role::{Role, RoleError};
-pub use side::{Side, Token};
+pub use side::{Origin, Side, Token};
 pub use tree::{Phrase, Tree};
 pub use validate::{InvalidRecord, find_cycle};

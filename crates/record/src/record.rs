@@ -36,6 +36,9 @@ pub struct Record {
 }
 
 impl Record {
+    /// The field of [`Record::extra`] that says how well the two sides match, where they were aligned from documents.
+    pub const ALIGNMENT_SCORE: &str = "alignment_score";
+
     /// A record that holds only its sides.
     pub fn new(id: impl Into<String>, source: Side, target: Option<Side>) -> Self {
         Self { id: id.into(), source, target, ..Self::default() }

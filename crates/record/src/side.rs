@@ -1,6 +1,6 @@
 //! One language's half of a record.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{CharRange, Frame, Language, Span, TokenRange, Tree};
 
@@ -36,6 +36,23 @@ impl Token {
     }
 }
 
+/// Where in a document a side was found.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Origin {
+    /// The document's path, as it was given.
+    pub file: String,
+    /// Code points of the file; for HTML and `.docx`, of its extracted text. An empty side's range is empty.
+    pub chars: CharRange,
+}
+
+impl Origin {
+    /// These characters of this file.
+    pub fn new(file: impl Into<String>, chars: CharRange) -> Self {
+        Self { file: file.into(), chars }
+    }
+}
+
 /// A text with its tokens and frames.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -45,6 +62,9 @@ pub struct Side {
     pub lang: Option<String>,
     /// The text, untouched.
     pub text: String,
+    /// Its place in a document, if it was cut from one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
     /// The tokens in order; none while the text is raw.
     pub tokens: Vec<Token>,
     /// Trees that the input gave, best first, other than the one that the tokens' own heads make.

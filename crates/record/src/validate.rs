@@ -60,6 +60,9 @@ fn check_frame(frame: &Frame, side: &Side) -> Result<(), String> {
         CharRange { start, end } => Err(format!(".chars [{start}, {end}] is not a range of the text; {COUNTING}")),
     };
     check_span(&frame.predicate).map_err(|problem| format!(".predicate{problem}"))?;
+    if frame.lemma_token.is_some_and(|token| token >= side.tokens.len()) {
+        return Err(format!(".lemma_token is not one of the {} tokens; count them from 0", side.tokens.len()));
+    }
     each(".arguments", &frame.arguments, |argument| check_span(&argument.span))?;
     each(".candidates", &frame.candidates, |candidate| check_tokens(candidate.tokens, side)).map(drop)
 }

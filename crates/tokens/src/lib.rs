@@ -25,6 +25,7 @@ mod sentences;
 mod tokenizer;
 mod vocabulary;
 
+pub use characters::is_han;
 pub use dictionary::Dictionary;
 pub use language::{guess_language, looks_like};
 pub use normalise::{normalised_words, traditional};

@@ -116,7 +116,8 @@ impl Corpora {
         if let Some(first) = unlabelled.first() {
             monitor.note(format!("Leaving out {} files, the first being {first}", unlabelled.len()));
         }
-        let lexicon = frames.map(|path| birole_formats::read_frame_files(&path)).transpose()?;
+        let warn = |fault: &birole_formats::Error| monitor.note(format!("warning: leaving out {fault}"));
+        let lexicon = frames.map(|path| birole_formats::read_frame_files(&path, &warn)).transpose()?;
         Ok(Self { labelled, lexicon, unlabelled: Unlabelled { bitext, raw }, errors })
     }
 }

@@ -44,11 +44,19 @@ impl Statistics {
 
     /// A side's vectors, centred on the side, scaled by dimension, and of length 1.
     pub(super) fn directions(&self, lang: &str, vectors: &Matrix) -> Matrix {
-        let centre = self.centre(lang, vectors);
+        self.around(&self.centre(lang, vectors), vectors)
+    }
+
+    /// The same, centred on the language, so that they keep what tells one sentence from another.
+    pub(super) fn directions_in_language(&self, lang: &str, vectors: &Matrix) -> Matrix {
+        self.around(&self.centre(lang, &Matrix::zeros(0, vectors.cols())), vectors)
+    }
+
+    fn around(&self, centre: &[f32], vectors: &Matrix) -> Matrix {
         let mut directions = vectors.clone();
         for row in 0..directions.rows() {
             let direction = directions.row_mut(row);
-            add_scaled(direction, -1.0, &centre);
+            add_scaled(direction, -1.0, centre);
             direction.iter_mut().zip(&self.scales).for_each(|(value, scale)| *value *= scale);
             let scale = inverse_root(dot(direction, direction));
             direction.iter_mut().for_each(|value| *value *= scale);

@@ -64,12 +64,10 @@ impl Combiner {
             match format.map_or_else(|| input.named_format(), |format| Ok(Some(format)))?.unwrap_or(InputFormat::Jsonl)
             {
                 // Read as a system's output, such a file would vote against every predicate.
-                InputFormat::Lines | InputFormat::Tsv | InputFormat::Tmx | InputFormat::Conllu => {
-                    Err(Error::Unusable {
-                        file: input.name(),
-                        problem: "this format holds no roles; combine the outputs of labellers",
-                    })
-                }
+                format if !format.holds_roles() || format == InputFormat::Conllu => Err(Error::Unusable {
+                    file: input.name(),
+                    problem: "this format holds no roles; combine the outputs of labellers",
+                }),
                 format => Ok((input.name().into(), input.read(format, limits)?)),
             }
         };

@@ -5,11 +5,7 @@ use birole_check::Marks;
 use birole_score::{area_under_curve, spearman};
 use serde_json::{Map, json};
 
-use super::{
-    Report, Result, Scoring, bail,
-    corpus::{Corpus, same_length},
-    ensure,
-};
+use super::{Report, Result, Scoring, bail, corpus::Gold, ensure};
 use crate::{Record, Severity};
 
 /// What is compared, each as a number that is higher for a worse translation.
@@ -33,14 +29,16 @@ impl Item {
 }
 
 /// Whether the gold holds marked errors, and no roles.
-pub fn is_marked(gold: &Corpus) -> bool {
-    !gold.has_frames() && gold.records().next().is_some_and(|it| it.word_links.is_none() && Marks::of(it).is_some())
+pub fn is_marked(gold: &Gold<'_>) -> bool {
+    !gold.contents.has_frames
+        && gold.first.as_ref().is_some_and(|it| it.word_links.is_none() && Marks::of(it).is_some())
 }
 
-fn items(gold: &Corpus, system: &Corpus) -> Result<Vec<Item>> {
-    same_length((&gold.name, gold.entries.len()), (&system.name, system.entries.len()))?;
+fn items(scoring: &Scoring<'_>, gold: &Gold<'_>) -> Result<Vec<Item>> {
     let texts = |record: &Record| std::collections::BTreeSet::from_iter(record.sides().map(|side| side.text.clone()));
-    let items = gold.entries.iter().zip(&system.entries).map(|(right, entry)| {
+    let (mut system, mut items) = ([scoring.records(scoring.system)?], Vec::new());
+    gold.beside(&mut system, |right, entries| {
+        let entry = &entries[0];
         let marks = match Marks::of(&right.record) {
             Some(Ok(marks)) => marks,
             Some(Err(problem)) => bail!("{}: {problem}", right.place),
@@ -61,9 +59,15 @@ fn items(gold: &Corpus, system: &Corpus) -> Result<Vec<Item>> {
         let check = record.check.clone().unwrap_or_default();
         let length: usize = right.record.sides().map(|side| side.text.chars().count()).sum();
         let is_flagged = check.findings.iter().any(|finding| finding.severity == Severity::Serious);
-        Ok(Item { marks, badness: [(-check.score).into(), (-check.similarity).into(), length as f64], is_flagged })
-    });
-    items.collect()
+        items.push(Item {
+            marks,
+            badness: [(-check.score).into(), (-check.similarity).into(), length as f64],
+            is_flagged,
+        });
+        Ok(())
+    })?;
+    system[0].contents.warn_of_failures(scoring);
+    Ok(items)
 }
 
 fn percent<'a>(items: impl Iterator<Item = &'a &'a Item> + Clone, counts: impl Fn(&Item) -> bool) -> Option<f64> {
@@ -71,16 +75,14 @@ fn percent<'a>(items: impl Iterator<Item = &'a &'a Item> + Clone, counts: impl F
         .filter(|it| it.is_finite())
 }
 
-pub fn evaluate(scoring: &Scoring<'_>, gold: &Corpus) -> Result<Report> {
+pub fn evaluate(scoring: &Scoring<'_>, gold: &Gold<'_>) -> Result<Report> {
     let options = scoring.options;
     ensure!(
         !options.has_role_options() && options.against.is_none() && !options.word_links,
         "{} holds marked errors, and the options given are for roles or word links; drop them",
         gold.name
     );
-    let system = scoring.records(scoring.system)?;
-    system.warn_of_failures(scoring);
-    let items = items(gold, &system)?;
+    let items = items(scoring, gold)?;
     let rated = Vec::from_iter(items.iter().filter(|item| item.marks.errors.is_some()));
     let penalties = Vec::from_iter(rated.iter().filter_map(|item| item.marks.penalty()).map(f64::from));
     let (asked, critical): (Vec<&Item>, Vec<bool>) =

@@ -12,8 +12,8 @@ mod word_links;
 
 use birole_score::Bootstrap;
 
-use self::corpus::Corpus;
-use crate::{Error, Input, InputFormat, Monitor, Pairing, ReadLimits, Role, Which};
+use self::corpus::{Corpus, Gold};
+use crate::{Error, Input, InputFormat, InvalidOption, Monitor, Pairing, ReadLimits, Role, Which};
 
 type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -32,6 +32,8 @@ macro_rules! ensure {
 }
 use {bail, ensure};
 
+/// A bootstrap holds one number for each sample, and more would change no digit that is shown.
+const MOST_SAMPLES: usize = 1_000_000;
 /// The sides' names, in a record's order.
 const SIDES: [&str; 2] = ["source", "target"];
 
@@ -66,7 +68,7 @@ pub struct Evaluation {
     pub partial_gold: bool,
     /// A second output, to test the system's lead over by a paired bootstrap.
     pub against: Option<Input>,
-    /// How many test sets the bootstrap draws.
+    /// How many test sets the bootstrap draws, up to a million.
     pub samples: std::num::NonZeroUsize,
     /// The seed of its draws.
     pub seed: u64,
@@ -117,11 +119,14 @@ struct Scoring<'a> {
 impl Evaluation {
     /// Scores `system` against `gold`. They must have the same sentences in the same order, in any two formats.
     pub fn run(&self, gold: &Input, system: &Input) -> Result<Report> {
+        if self.samples.get() > MOST_SAMPLES {
+            return Err(InvalidOption::new("samples", format!("the limit is {MOST_SAMPLES}")).into());
+        }
         let scoring = &Scoring { options: self, gold, system };
-        match scoring.format(gold)?.map(|format| Corpus::read(gold, format, scoring)).transpose()? {
-            Some(gold) if self.trees => trees::evaluate(&gold, &scoring.records(system)?),
+        match scoring.format(gold)?.map(|format| Gold::read(gold, format, self.limits)).transpose()? {
+            Some(gold) if self.trees => trees::evaluate(&gold, scoring.records(system)?),
             Some(gold) if checks::is_marked(&gold) => checks::evaluate(scoring, &gold),
-            Some(gold) if !scoring.means_word_links(&gold)? => roles::evaluate(scoring, gold),
+            Some(gold) if !scoring.means_word_links(&gold)? => roles::evaluate(scoring, &gold),
             gold => {
                 ensure!(
                     !self.has_role_options() && !self.trees,
@@ -129,7 +134,7 @@ impl Evaluation {
                      drop them, or name the format with `format`",
                     scoring.gold.name()
                 );
-                word_links::evaluate(scoring, gold)
+                word_links::evaluate(scoring, gold.as_ref())
             }
         }
     }
@@ -151,17 +156,22 @@ impl Scoring<'_> {
     }
 
     /// An input that must hold records.
-    fn records(&self, input: &Input) -> Result<Corpus> {
-        Corpus::read(input, self.format(input)?.unwrap_or(InputFormat::Jsonl), self)
+    fn records(&self, input: &Input) -> Result<Corpus<'static>> {
+        Corpus::open(input, self.format(input)?.unwrap_or(InputFormat::Jsonl), self.options.limits)
+    }
+
+    /// The system's output, and then any other.
+    fn outputs(&self) -> impl Iterator<Item = &Input> {
+        [self.system].into_iter().chain(&self.options.against)
     }
 
     /// Whether gold records are to score word links: by an option, or as the only thing that both inputs can hold.
-    fn means_word_links(&self, gold: &Corpus) -> Result<bool> {
+    fn means_word_links(&self, gold: &Gold<'_>) -> Result<bool> {
         let Evaluation { word_links, one_based, partial_gold, .. } = *self.options;
-        let has_links = gold.records().any(|record| record.word_links.is_some());
+        let has_links = gold.contents.has_word_links;
         let is_pharaoh =
             self.system.path().is_some_and(|path| path.as_os_str() != "-") && self.format(self.system)?.is_none();
-        let implied = !self.options.has_role_options() && has_links && (is_pharaoh || !gold.has_frames());
+        let implied = !self.options.has_role_options() && has_links && (is_pharaoh || !gold.contents.has_frames);
         Ok(implied || word_links || one_based || partial_gold)
     }
 

@@ -4,24 +4,17 @@ use std::borrow::Cow;
 
 use birole_formats::{Entry, Which};
 use birole_record::Record;
-use birole_score::{Counts, Diagnosis, Pairing, Scorer, Scores};
+use birole_score::{Diagnosis, Pairing, Scorer, Scores};
 
 use super::{
     Report, Result, SIDES, Scoring, against, bail,
     comparable::{Sides, is_wordless, mask_words},
-    corpus::{Corpus, same_length},
+    corpus::{Contents, Gold},
     ensure, error_report,
     role_report::{self, Shown},
 };
-use crate::Input;
 
-/// One output, scored record by record.
-struct Scored {
-    corpus: Corpus,
-    scores: Vec<Scores>,
-}
-
-pub fn evaluate(scoring: &Scoring<'_>, mut gold: Corpus) -> Result<Report> {
+pub fn evaluate(scoring: &Scoring<'_>, gold: &Gold<'_>) -> Result<Report> {
     let options = scoring.options;
     let scorer = Scorer {
         end_to_end: options.end_to_end,
@@ -29,84 +22,79 @@ pub fn evaluate(scoring: &Scoring<'_>, mut gold: Corpus) -> Result<Report> {
         roles: options.roles.clone(),
         merge_modifiers: options.merge_modifiers,
     };
-    let has_target = |corpus: &Corpus| corpus.records().any(|record| record.target.is_some());
-    let two_sided = has_target(&gold);
+    let two_sided = gold.contents.has_target;
     let sides = options.side.map_or(if two_sided { vec![0, 1] } else { vec![0] }, |side| vec![side as usize]);
-    check_gold(&gold, scoring)?;
+    check_gold(gold, scoring)?;
 
-    // A file of one language stands for the side that was asked for.
-    let choose_side = |corpus: &mut Corpus| {
-        if options.side == Some(Which::Target) && !has_target(corpus) {
-            for Entry { record, .. } in &mut corpus.entries {
+    let mut outputs = scoring.outputs().map(|input| scoring.records(input)).collect::<Result<Vec<_>>>()?;
+    let (mut total, mut diagnoses, mut by_record) =
+        (Scores::default(), <[Diagnosis; 2]>::default(), [Vec::new(), Vec::new()]);
+    let scored = gold.beside(&mut outputs, |mut gold, mut entries| {
+        // A file of one language stands for the side that was asked for.
+        if options.side == Some(Which::Target) && (!two_sided || gold.record.target.is_some()) {
+            for Entry { record, .. } in entries.iter_mut().chain([&mut gold]).filter(|it| it.record.target.is_none()) {
                 record.target = Some(std::mem::take(&mut record.source));
             }
         }
-    };
-    choose_side(&mut gold);
-    let score = |input: &Input| -> Result<Scored> {
-        let mut corpus = scoring.records(input)?;
-        same_length((&gold.name, gold.entries.len()), (&corpus.name, corpus.entries.len()))?;
+        for (nth, entry) in entries.iter().enumerate() {
+            let [gold, output] = comparable(&scorer, &sides, &gold, entry)?;
+            let scores = scorer.score(&gold, &output);
+            by_record[nth].extend((entries.len() > 1).then(|| scores.sides.each_ref().map(|side| side.arguments())));
+            if nth == 0 {
+                total += &scores;
+            }
+            if nth == 0 && options.errors {
+                diagnoses.iter_mut().zip(scorer.diagnose(&gold, &output)).for_each(|(total, side)| *total += side);
+            }
+        }
+        entries.get(1).map_or(Ok(()), |other| same_predicates(&scorer, &sides, &gold.record, [&entries[0], other]))
+    });
+    for output in outputs.iter().filter(|_| scored.is_ok()) {
         if options.paired == Some(Pairing::System) {
-            require_pairs(&corpus, "drop `paired`, or take the gold's pairs with `paired=gold`")?;
+            require_pairs(
+                &output.name,
+                &output.contents,
+                "drop `paired`, or take the gold's pairs with `paired=gold`",
+            )?;
         }
-        choose_side(&mut corpus);
-        corpus.warn_of_failures(scoring);
-        let beside = gold.entries.iter().zip(&corpus.entries);
-        let score = |(gold, system)| comparable(&scorer, &sides, gold, system).map(|[a, b]| scorer.score(&a, &b));
-        Ok(Scored { scores: beside.map(score).collect::<Result<_>>()?, corpus })
-    };
-
-    let system = score(scoring.system)?;
-    let mut total = Scores::default();
-    system.scores.iter().for_each(|scores| total += scores);
-    let name = |&side: &usize| Shown { side, lang: language(&gold, side).or_else(|| language(&system.corpus, side)) };
-    let shown: Vec<Shown> = sides.iter().map(name).collect();
-    let with_pairs = sides.len() == 2 && gold.records().any(|record| record.pairs.is_some());
-    let mut report = role_report::report(&total, &shown, options.end_to_end, with_pairs);
-
-    if options.errors {
-        let mut totals: [Diagnosis; 2] = Default::default();
-        for (gold, system) in gold.entries.iter().zip(&system.corpus.entries) {
-            let [gold, system] = comparable(&scorer, &sides, gold, system)?;
-            totals.iter_mut().zip(scorer.diagnose(&gold, &system)).for_each(|(total, side)| *total += side);
-        }
-        let mut frames = system.corpus.records().flat_map(Record::sides).flat_map(|side| &side.frames);
-        let has_candidates = frames.any(|frame| !frame.candidates.is_empty());
-        shown.iter().for_each(|shown| error_report::add(&mut report, shown, &totals[shown.side], has_candidates));
+        output.contents.warn_of_failures(scoring);
     }
-    if let Some(other) = &options.against {
-        let other = score(other)?;
-        same_predicates(&scorer, &sides, &gold, &system.corpus, &other.corpus)?;
-        let by_record = |scored: &Scored| -> Vec<[Counts; 2]> {
-            scored.scores.iter().map(|scores| scores.sides.each_ref().map(|side| side.arguments())).collect()
-        };
-        against::roles(&mut report, &options.bootstrap(), &other.corpus.name, [&system, &other].map(by_record), &shown);
+    scored?;
+
+    let system = &outputs[0].contents;
+    let name = |&side: &usize| Shown { side, lang: gold.contents.language(side).or_else(|| system.language(side)) };
+    let shown: Vec<Shown> = sides.iter().map(name).collect();
+    let mut report =
+        role_report::report(&total, &shown, options.end_to_end, sides.len() == 2 && gold.contents.has_pairs);
+    for shown in shown.iter().filter(|_| options.errors) {
+        error_report::add(&mut report, shown, &diagnoses[shown.side], system.has_candidates);
+    }
+    if let Some(other) = outputs.get(1) {
+        against::roles(&mut report, &options.bootstrap(), &other.name, by_record, &shown);
     }
     Ok(report)
 }
 
-fn check_gold(gold: &Corpus, scoring: &Scoring<'_>) -> Result<()> {
+fn check_gold(Gold { name, contents, .. }: &Gold<'_>, scoring: &Scoring<'_>) -> Result<()> {
     let options = scoring.options;
-    if let Some(Entry { place, .. }) = gold.entries.iter().find(|entry| entry.record.error.is_some()) {
+    if let Some((place, _)) = &contents.failed {
         bail!("{place}: a gold record carries an error; give the gold file first, or take the record out of both");
     }
     if options.paired == Some(Pairing::Gold) {
-        require_pairs(gold, "drop `paired=gold`, or take the system's pairs with `paired`")?;
+        require_pairs(name, contents, "drop `paired=gold`, or take the system's pairs with `paired`")?;
     }
-    if !options.end_to_end && !gold.has_frames() {
-        scoring.warn(format!("{} has no predicates, so there is nothing to score", gold.name));
+    if !options.end_to_end && !contents.has_frames {
+        scoring.warn(format!("{name} has no predicates, so there is nothing to score"));
     }
-    for role in options.roles.iter().flatten().filter(|role| role.as_str() != "ARGM") {
-        let frames = gold.records().flat_map(Record::sides).flat_map(|side| &side.frames);
-        if !frames.flat_map(|frame| &frame.arguments).any(|argument| argument.role == *role) {
-            scoring.warn(format!("`roles` lists {role}, which {} never has", gold.name));
-        }
+    for role in options.roles.iter().flatten().filter(|role| role.as_str() != "ARGM" && !contents.roles.contains(role))
+    {
+        scoring.warn(format!("`roles` lists {role}, which {name} never has"));
     }
     Ok(())
 }
 
-fn require_pairs(corpus: &Corpus, remedy: &str) -> Result<()> {
-    ensure!(corpus.records().any(|record| record.pairs.is_some()), "{} has no predicate pairs; {remedy}", corpus.name);
+fn require_pairs(name: &str, contents: &Contents, remedy: &str) -> Result<()> {
+    ensure!(contents.has_pairs, "{name} has no predicate pairs; {remedy}");
     Ok(())
 }
 
@@ -136,25 +124,16 @@ fn comparable<'a>(
     Ok(records)
 }
 
-/// A side's language, if every record that names one agrees.
-fn language(corpus: &Corpus, side: usize) -> Option<String> {
-    let mut named = corpus.records().filter_map(|record| record.sides().nth(side)).flat_map(|side| &side.lang);
-    let first = named.next()?;
-    named.all(|lang| lang == first).then(|| first.clone())
-}
-
 /// Checks that two outputs are scored on the same predicates, without which a difference in F1 means nothing.
-fn same_predicates(scorer: &Scorer, sides: &[usize], gold: &Corpus, system: &Corpus, other: &Corpus) -> Result<()> {
-    for ((gold, system), other) in gold.records().zip(&system.entries).zip(&other.entries) {
-        let [ours, theirs] = [system, other].map(|entry| scorer.scored_frames(gold, &entry.record));
-        if let Some(&side) = sides.iter().find(|&&side| ours.get(side) != theirs.get(side)) {
-            bail!(
-                "{} and {} pair different {} predicates; score the same ones in both with `paired=gold`",
-                system.place,
-                other.place,
-                SIDES[side]
-            );
-        }
+fn same_predicates(scorer: &Scorer, sides: &[usize], gold: &Record, [system, other]: [&Entry; 2]) -> Result<()> {
+    let [ours, theirs] = [system, other].map(|entry| scorer.scored_frames(gold, &entry.record));
+    if let Some(&side) = sides.iter().find(|&&side| ours.get(side) != theirs.get(side)) {
+        bail!(
+            "{} and {} pair different {} predicates; score the same ones in both with `paired=gold`",
+            system.place,
+            other.place,
+            SIDES[side]
+        );
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{
     Report, Result,
-    corpus::{Corpus, same_length},
+    corpus::{Corpus, Gold},
     ensure,
 };
 
@@ -19,12 +19,13 @@ fn best_trees(side: &Side) -> [Option<Tree>; 2] {
     [first(true), side.dependencies().or_else(|| first(false))]
 }
 
-pub fn evaluate(gold: &Corpus, system: &Corpus) -> Result<Report> {
-    same_length((&gold.name, gold.entries.len()), (&system.name, system.entries.len()))?;
+pub fn evaluate(gold: &Gold<'_>, system: Corpus<'static>) -> Result<Report> {
+    let name = system.name.clone();
     let (mut brackets, mut attachments, mut pruning) =
         (Counts::default(), Attachments::default(), [PruningRecall::default(); 2]);
-    for (gold, entry) in gold.records().zip(&system.entries) {
-        for (gold, system) in gold.sides().zip(entry.record.sides()) {
+    gold.beside(&mut [system], |gold, entries| {
+        let entry = &entries[0];
+        for (gold, system) in gold.record.sides().zip(entry.record.sides()) {
             let (expected, found) = (gold.tokens.len(), system.tokens.len());
             ensure!(
                 expected == found,
@@ -41,7 +42,8 @@ pub fn evaluate(gold: &Corpus, system: &Corpus) -> Result<Report> {
                 pruning.add(system.language().unwrap_or(Language::English), &words, tree, &gold.frames);
             }
         }
-    }
+        Ok(())
+    })?;
 
     let mut figures = Vec::new();
     if brackets.correct + brackets.missed > 0 {
@@ -59,7 +61,7 @@ pub fn evaluate(gold: &Corpus, system: &Corpus) -> Result<Report> {
         figures.push((format!("pruning_recall_{kind}"), 100.0 * pruning.found as f64 / pruning.gold as f64));
         figures.push((format!("spans_per_predicate_{kind}"), pruning.candidates as f64 / pruning.predicates as f64));
     }
-    ensure!(!figures.is_empty(), "{} has no trees or frames to score {}'s trees by", gold.name, system.name);
+    ensure!(!figures.is_empty(), "{} has no trees or frames to score {name}'s trees by", gold.name);
     let text = figures.iter().map(|(name, value)| format!("{name:<34}{value:7.2}\n")).collect();
     Ok(Report { text, json: figures.into_iter().map(|(name, value)| (name, json!(value))).collect() })
 }

@@ -1,6 +1,6 @@
 //! Scores word links, from Pharaoh files or records on either side.
 
-use birole_formats::{Entry, Error, Place, WordLinkSet, read_link_file};
+use birole_formats::{Entry, Error, LinkFile, Place, WordLinkSet, read_link_file};
 use birole_record::{Record, WordLink};
 use birole_score::{WordLinkCounts, count_word_links};
 use serde_json::json;
@@ -8,7 +8,7 @@ use serde_json::json;
 use super::{
     Report, Result, Scoring, against, bail,
     comparable::Sides,
-    corpus::{Corpus, same_length},
+    corpus::{Corpus, Gold, side_by_side},
     ensure,
 };
 use crate::Input;
@@ -27,56 +27,88 @@ impl Linked {
     }
 }
 
+/// An input's links, pair by pair.
+enum Links<'a> {
+    Records(Box<Corpus<'a>>),
+    Pharaoh(LinkFile),
+}
+
+impl Links<'_> {
+    fn of_pharaoh(input: &Input, scoring: &Scoring<'_>) -> Result<Self> {
+        let Some(path) = input.path() else { bail!("{} is no file of word links", input.name()) };
+        Ok(Self::Pharaoh(read_link_file(path, &scoring.options.limits).map_err(with_remedy)?))
+    }
+}
+
+fn with_remedy(error: Error) -> crate::Error {
+    match error {
+        Error::Malformed { .. } => {
+            crate::Error::Incomparable(format!("{error}. If the file is not word links, name its format with `format`"))
+        }
+        other => other.into(),
+    }
+}
+
+impl Iterator for Links<'_> {
+    type Item = Result<Linked>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(match self {
+            Self::Records(corpus) => corpus.next()?.map(|Entry { record, place }| {
+                let sure = record.word_links.clone().filter(|_| record.error.is_none()).unwrap_or_default();
+                Linked { links: WordLinkSet { sure, possible: Vec::new() }, place, record: Some(record) }
+            }),
+            Self::Pharaoh(file) => {
+                file.next()?.map(|it| Linked { links: it.links, place: it.place, record: None }).map_err(with_remedy)
+            }
+        })
+    }
+}
+
 /// `gold` is the gold file if it holds records, and nothing if it is in Pharaoh form.
-pub fn evaluate(scoring: &Scoring<'_>, gold: Option<Corpus>) -> Result<Report> {
+pub fn evaluate(scoring: &Scoring<'_>, gold: Option<&Gold<'_>>) -> Result<Report> {
     let (options, gold_name) = (scoring.options, scoring.gold.name());
     ensure!(!options.one_based || gold.is_none(), "{gold_name}: records count from 0; drop `one_based`");
-    let mut gold = gold.map_or_else(|| from_pharaoh(scoring.gold, scoring), |corpus| Ok(from_records(corpus)))?;
-    ensure!(gold.iter().any(|pair| pair.all().next().is_some()), "{gold_name} has no word links; give the gold first");
-    if options.one_based {
-        gold.iter_mut().try_for_each(count_from_zero)?;
-    } else if gold.iter().all(|pair| pair.record.is_none() && pair.all().all(|(i, j)| i > 0 && j > 0)) {
+    let mut links = match gold {
+        Some(gold) => Links::Records(Box::new(gold.entries()?)),
+        None => Links::of_pharaoh(scoring.gold, scoring)?,
+    };
+    let open = |input| match scoring.format(input)? {
+        Some(_) => Ok(Links::Records(Box::new(scoring.records(input)?))),
+        None => Links::of_pharaoh(input, scoring),
+    };
+    let mut outputs = scoring.outputs().map(open).collect::<Result<Vec<_>>>()?;
+    let (mut total, mut by_record) = (WordLinkCounts::default(), [Vec::new(), Vec::new()]);
+    let (mut judged, mut skipped, mut links_first_token) = (0, 0, gold.is_some() || options.one_based);
+    let named = scoring.outputs().map(Input::name).zip(&mut outputs);
+    side_by_side((&gold_name, &mut links), named, |mut gold, outputs| {
+        if gold.all().next().is_none() {
+            skipped += 1;
+            return Ok(());
+        } else if options.one_based {
+            count_from_zero(&mut gold)?;
+        }
+        links_first_token |= gold.all().any(|(i, j)| i == 0 || j == 0);
+        let scores =
+            outputs.iter().map(|it| score_pair(&gold, it, options.partial_gold)).collect::<Result<Vec<_>>>()?;
+        (total, judged) = ([total, scores[0]].into_iter().sum(), judged + 1);
+        by_record.iter_mut().zip(&scores).filter(|_| scores.len() > 1).for_each(|(all, score)| all.push(*score));
+        Ok(())
+    })?;
+    ensure!(judged > 0, "{gold_name} has no word links; give the gold first");
+    if !links_first_token {
         scoring.warn(format!("{gold_name} never links token 0; if it counts from 1, say `one_based`"));
     }
-
-    let score = |input: &Input| -> Result<Vec<WordLinkCounts>> {
-        let system = match scoring.format(input)? {
-            Some(format) => {
-                from_records(Corpus::read(input, format, scoring).inspect(|it| it.warn_of_failures(scoring))?)
-            }
-            None => from_pharaoh(input, scoring)?,
-        };
-        same_length((&gold_name, gold.len()), (&input.name(), system.len()))?;
-        let judged = gold.iter().zip(&system).filter(|(gold, _)| gold.all().next().is_some());
-        judged.map(|(gold, system)| score_pair(gold, system, options.partial_gold)).collect()
-    };
-    let scores = score(scoring.system)?;
-    let mut report = report(&scores, gold.len() - scores.len());
+    for output in &outputs {
+        if let Links::Records(corpus) = output {
+            corpus.contents.warn_of_failures(scoring);
+        }
+    }
+    let mut report = report(total, judged, skipped);
     if let Some(other) = &options.against {
-        against::word_links(&mut report, &options.bootstrap(), &other.name(), [scores, score(other)?]);
+        against::word_links(&mut report, &options.bootstrap(), &other.name(), by_record);
     }
     Ok(report)
-}
-
-fn from_pharaoh(input: &Input, scoring: &Scoring<'_>) -> Result<Vec<Linked>> {
-    let Some(path) = input.path() else { bail!("{} is no file of word links", input.name()) };
-    let pairs = read_link_file(path, &scoring.options.limits)
-        .and_then(Iterator::collect::<Result<Vec<_>, _>>)
-        .map_err(|error| match error {
-            Error::Malformed { .. } => crate::Error::Incomparable(format!(
-                "{error}. If the file is not word links, name its format with `format`"
-            )),
-            other => other.into(),
-        })?;
-    Ok(pairs.into_iter().map(|pair| Linked { links: pair.links, place: pair.place, record: None }).collect())
-}
-
-fn from_records(corpus: Corpus) -> Vec<Linked> {
-    let linked = |Entry { record, place }| {
-        let sure = record.word_links.clone().filter(|_| record.error.is_none()).unwrap_or_default();
-        Linked { links: WordLinkSet { sure, possible: Vec::new() }, place, record: Some(record) }
-    };
-    corpus.entries.into_iter().map(linked).collect()
 }
 
 fn count_from_zero(gold: &mut Linked) -> Result<()> {
@@ -116,11 +148,9 @@ fn links_fit(pharaoh: &Linked, record: &Record, place: &Place) -> Result<()> {
     Ok(())
 }
 
-fn report(scores: &[WordLinkCounts], skipped: usize) -> Report {
-    let total: WordLinkCounts = scores.iter().copied().sum();
+fn report(total: WordLinkCounts, sentences: usize, skipped: usize) -> Report {
     let (precision, recall, f1, aer) = (total.precision(), total.recall(), total.f1(), total.aer());
     let WordLinkCounts { system, sure, sure_found, possible_found } = total;
-    let sentences = scores.len();
     let text = format!(
         "Sentence pairs : {sentences} ({skipped} more without gold links)\n\
          Precision      : {precision:6.2} ({possible_found} of {system} links are sure or possible)\n\

@@ -15,7 +15,8 @@ fn a_missing_file_or_unequal_files_leave_the_old_output() {
     folder.refused("label latin.en -o out.jsonl", &["latin.en:2", "UTF-8"]);
     folder.refused("label a.props -o out.jsonl", &["a.props:1", "no words"]);
     folder.refused("label a.en -o out.tsv", &["out.tsv", "--format"]);
-    folder.refused("label a.en --side source -o out.jsonl", &["--side", "--format props"]);
+    let usage = folder.command("label a.en --side source -o out.jsonl").assert().code(2).get_output().stderr.clone();
+    assert!(["--side", "--format props"].iter().all(|flag| String::from_utf8_lossy(&usage).contains(flag)));
     folder.refused("label out.jsonl -o ./out.jsonl", &["also an input"]);
     assert_eq!(fs::read_to_string(folder.path("out.jsonl")).unwrap(), "old");
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 5, "no temporary file is left");

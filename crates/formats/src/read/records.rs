@@ -7,6 +7,7 @@ use birole_record::Record;
 use super::{
     Entries, Entry,
     sidecars::{Ended, Links, Sidecar, Trees},
+    survey::Survey,
     text,
     trees::depth::depth,
 };
@@ -25,12 +26,28 @@ pub struct Records {
     limits: ReadLimits,
     pub(super) holds_pairs: bool,
     pub(super) notes: Vec<String>,
+    /// Open until the first records have been seen.
+    pub(super) survey: Option<Survey>,
+    listener: Option<Box<Listener>>,
 }
+
+type Listener = dyn Fn(&str) + Send;
 
 impl Records {
     pub(crate) fn new(entries: Entries, limits: ReadLimits) -> Self {
         let (sidecars, notes) = (Vec::new(), Vec::new());
-        Self { entries, given: 0, total: None, sidecars, tree_files: 0, limits, holds_pairs: false, notes }
+        Self {
+            entries,
+            given: 0,
+            total: None,
+            sidecars,
+            tree_files: 0,
+            limits,
+            holds_pairs: false,
+            notes,
+            survey: None,
+            listener: None,
+        }
     }
 
     /// Records that are already in memory. Errors give each one's place as `name` and its number, from 1.
@@ -112,8 +129,7 @@ impl Records {
             side.trees.extend(ranked.into_iter().map(|(_, tree)| tree));
         }
         let Entry { record, place } = entry?;
-        let deep = record.sides().try_for_each(|side| self.limits.check_depth(depth(side)));
-        match fault.or(deep.err().map(|problem| place.malformed(problem))) {
+        match fault.or(check_limits(&record, &self.limits).err().map(|problem| place.malformed(problem))) {
             Some(fault) => Err(fault.of_record(&record.id)),
             None => Ok(Entry { record, place }),
         }
@@ -129,10 +145,29 @@ impl Records {
         self.holds_pairs
     }
 
-    /// What the user should know of how the input was understood.
+    /// What the user should know of how the input was understood. Its first records may add to these as they are read.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
+
+    /// Tells `listener` the [notes](Self::notes), and then each new one.
+    pub fn with_listener(self, listener: impl Fn(&str) + Send + 'static) -> Self {
+        self.notes.iter().for_each(|note| listener(note));
+        Self { listener: Some(Box::new(listener)), ..self }
+    }
+
+    fn end_survey(&mut self) {
+        for note in self.survey.take().into_iter().flat_map(Survey::notes) {
+            self.listener.iter().for_each(|listener| listener(&note));
+            self.notes.push(note);
+        }
+    }
+}
+
+/// Checks what the limits say of a whole record.
+pub(super) fn check_limits(record: &Record, limits: &ReadLimits) -> Result<(), String> {
+    record.sides().try_for_each(|side| limits.check_depth(depth(side)))?;
+    limits.bounds().check(record)
 }
 
 impl Iterator for Records {
@@ -140,6 +175,7 @@ impl Iterator for Records {
 
     fn next(&mut self) -> Option<Self::Item> {
         let Some(entry) = self.entries.next() else {
+            self.end_survey();
             let longer = self.sidecars.drain(..).find_map(|mut file| (!file.finish()).then_some(file))?;
             return Some(Err(longer.unequal(self.given)));
         };
@@ -152,6 +188,9 @@ impl Iterator for Records {
             self.holds_pairs |= record.target.is_some();
             if record.id.is_empty() {
                 record.id = self.given.to_string();
+            }
+            if self.survey.as_mut().is_some_and(|survey| survey.add(record)) {
+                self.end_survey();
             }
         }
         Some(entry)

@@ -39,20 +39,28 @@ pub(super) struct Trees {
     blanks: usize,
     /// How many failed parses since the last tree are not yet assigned to a sentence.
     failures: usize,
+    /// How many spare blank lines since the last tree may yet be failed parses.
+    spare_lines: usize,
 }
 
 impl Trees {
     pub fn open(which: Which, path: &Path, limits: &ReadLimits) -> Result<Self, Error> {
         let sentences = read_trees(path, limits)?.peekable();
-        Ok(Self { file: text::name(path), which, sentences, read: 0, blanks: 0, failures: 0 })
+        Ok(Self { file: text::name(path), which, sentences, read: 0, blanks: 0, failures: 0, spare_lines: 0 })
     }
 
     /// Skips failed parses: at most one for each blank sentence, and one for the present sentence.
     fn pass_failures(&mut self) {
         let is_failure = |parses: &Result<Parses, Error>| parses.as_ref().is_ok_and(|parses| parses.words.is_empty());
-        while self.failures <= self.blanks && self.sentences.next_if(is_failure).is_some() {
-            self.failures += 1;
-            self.read += 1;
+        while self.failures <= self.blanks
+            && let Some(Ok(failure)) = self.sentences.next_if(is_failure)
+        {
+            if failure.is_blank_line {
+                self.spare_lines += 1;
+            } else {
+                self.failures += 1;
+                self.read += 1;
+            }
         }
     }
 
@@ -68,8 +76,12 @@ impl Trees {
             self.failures -= 1;
             return Ok(None);
         }
+        if self.spare_lines > 0 && !self.sentences.peek().is_some_and(fits) {
+            (self.spare_lines, self.read) = (self.spare_lines - 1, self.read + 1);
+            return Ok(None);
+        }
         let next = self.sentences.next().ok_or(Ended)?;
-        (self.blanks, self.failures, self.read) = (0, 0, self.read + 1);
+        (self.blanks, self.failures, self.spare_lines, self.read) = (0, 0, 0, self.read + 1);
         Ok(Some(next))
     }
 }
@@ -91,7 +103,7 @@ impl Sidecar for Trees {
             return Ok(Ok(()));
         };
         let Some(parses) = self.next_for(Some(side))? else { return Ok(Ok(())) };
-        Ok(parses.and_then(|Parses { place, words, trees }| {
+        Ok(parses.and_then(|Parses { place, words, trees, .. }| {
             normalise::adopt(&words, side).map_err(|difference| {
                 place.malformed(format!(
                     "the tree does not fit the {name} of sentence {number}: {difference}; \
@@ -105,7 +117,7 @@ impl Sidecar for Trees {
 
     fn finish(&mut self) -> bool {
         self.pass_failures();
-        let left = self.sentences.by_ref().count() as u64;
+        let left = self.sentences.by_ref().filter(|it| !it.as_ref().is_ok_and(|it| it.is_blank_line)).count() as u64;
         self.read += left;
         left == 0 && self.failures <= self.blanks
     }

@@ -8,9 +8,9 @@ use std::{
 };
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
 
-use crate::{Encoding, Error, Place, ReadLimits, is_gzip};
+use super::bytes::{Unpacked, Unshrunk};
+use crate::{Encoding, Error, Place, ReadLimits, is_gzip, limits::ALWAYS_UNPACKED};
 
 /// How many blank lines are held in the search for a file's first text.
 const LOOK_AHEAD: usize = 100_000;
@@ -64,15 +64,21 @@ impl Lines {
         let mut from_start = |limits| {
             file.rewind()
                 .and_then(|()| file.try_clone())
+                .and_then(Unshrunk::new)
                 .map(|file| Self::new(path, Box::new(file), limits))
                 .map_err(failed)
         };
+        if is_gzip(path) {
+            // Unpacking alone is quick, so a file that is nothing but repeats is refused before they are parsed.
+            let start = io::copy(&mut from_start(as_utf8)?.bytes.take(2 * ALWAYS_UNPACKED), &mut io::sink());
+            start.err().filter(|it| it.kind() == io::ErrorKind::QuotaExceeded).map_or(Ok(()), |it| Err(failed(it)))?;
+        }
         let foreign = limits.encoding.is_some() && !from_start(as_utf8)?.ends_as_utf8();
         from_start(if foreign { *limits } else { as_utf8 })
     }
 
     fn new(path: &Path, bytes: Box<dyn Read + Send>, limits: ReadLimits) -> Self {
-        let bytes = if is_gzip(path) { Box::new(MultiGzDecoder::new(bytes)) } else { bytes };
+        let bytes = if is_gzip(path) { Box::new(Unpacked::new(bytes, limits)) } else { bytes };
         // UTF-8 passes through unchecked, so that a bad byte is reported with its line and not replaced.
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(limits.encoding.map(|it| it.0)).bom_override(true).utf8_passthru(true).strip_bom(true);
@@ -107,6 +113,51 @@ impl Lines {
         (first, seen.into_iter().chain(self))
     }
 
+    /// Puts bytes that were read ahead back before the rest.
+    pub fn unread(&mut self, bytes: Vec<u8>) {
+        let rest = mem::replace(&mut self.bytes, Box::new(io::empty()));
+        self.bytes = Box::new(io::Cursor::new(bytes).chain(rest));
+    }
+
+    /// Takes a CR for the line end if a table's rows end in one, and its LFs are within quoted cells.
+    pub fn find_row_end(&mut self) -> io::Result<()> {
+        let (mut head, mut in_quotes, mut has_cr) = (Vec::new(), false, false);
+        loop {
+            let start = head.len();
+            self.bytes
+                .by_ref()
+                .take(self.limits.max_line_bytes.saturating_sub(start) as u64)
+                .read_until(b'\n', &mut head)?;
+            for &byte in &head[start..] {
+                (in_quotes, has_cr) = (in_quotes ^ (byte == b'"'), has_cr || byte == b'\r' && !in_quotes);
+            }
+            let ends_in_lf = head.len() > start && head.ends_with(b"\n");
+            if has_cr && (in_quotes || !ends_in_lf) {
+                self.line_end = b'\r';
+            }
+            if has_cr || !in_quotes || !ends_in_lf {
+                self.unread(head);
+                return Ok(());
+            }
+        }
+    }
+
+    /// The whole text with its line ends, for a format that is not read a record at a time.
+    pub fn whole(mut self) -> Result<String, Error> {
+        let (mut bytes, most) = (Vec::new(), self.limits.max_file_bytes);
+        let read = self.bytes.by_ref().take((most as u64).saturating_add(1)).read_to_end(&mut bytes);
+        read.map_err(|cause| Error::Io { file: self.place.file.to_string(), cause })?;
+        if bytes.len() > most {
+            return Err(Place { line: 1, ..self.place }.refusal(self.limits.too_large()));
+        }
+        let mut text = String::with_capacity(bytes.len());
+        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            self.place.line += 1;
+            text += as_text(line, self.limits.encoding, &self.place)?;
+        }
+        Ok(text)
+    }
+
     /// See [`blocks`].
     pub fn blocks(self) -> impl Iterator<Item = Result<Vec<Line>, Error>> + Send {
         let limits = self.limits;
@@ -123,8 +174,8 @@ impl Lines {
         let ended = bytes.last() == Some(&self.line_end);
         // A CR ends lines only in a file that has no LF, as old Macs save it. Elsewhere it would shift a corpus.
         if self.place.line == 0 && !ended && self.line_end == b'\n' && bytes.contains(&b'\r') {
-            let rest = mem::replace(&mut self.bytes, Box::new(io::empty()));
-            (self.bytes, self.line_end) = (Box::new(io::Cursor::new(bytes).chain(rest)), b'\r');
+            self.unread(bytes);
+            self.line_end = b'\r';
             return self.raw_line();
         }
         self.in_long_line = !ended && bytes.len() == most;
@@ -169,9 +220,18 @@ fn is_binary(bytes: &[u8]) -> bool {
 
 /// Checks bytes that were decoded from `encoding`, or were taken for UTF-8.
 pub(super) fn as_text<'a>(bytes: &'a [u8], encoding: Option<Encoding>, place: &Place) -> Result<&'a str, Error> {
+    // The mark of UTF-32 starts as that of UTF-16 does, and leaves a NUL before the first character.
+    if place.line == 1 && bytes.starts_with(&[0]) {
+        return Err(place.refusal("not UTF-8 or UTF-16 text, and perhaps UTF-32; save it as UTF-8"));
+    }
     let sound = |text: &&str| !(is_binary(bytes) || encoding.is_some() && text.contains(char::REPLACEMENT_CHARACTER));
     let expected = encoding.map_or("UTF-8", |encoding| encoding.0.name());
     std::str::from_utf8(bytes).ok().filter(sound).ok_or_else(|| Error::Encoding { place: place.clone(), expected })
+}
+
+/// The lines of a whole text, each with its end. As in [`Lines`], a CR ends them only in a text that has no LF.
+pub(super) fn split_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' })
 }
 
 /// Lines, some of which may have been read ahead.

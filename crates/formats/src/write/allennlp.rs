@@ -20,7 +20,7 @@ pub(super) fn pieces(frame: &Frame) -> Vec<(&str, TokenRange)> {
 /// One sentence as a line of JSON.
 pub(super) fn render(side: &Side) -> Result<String, &'static str> {
     let words = Vec::from_iter(side.tokens.iter().map(|token| if token.text.is_empty() { "_" } else { &token.text }));
-    let verbs = marked(side)?.into_iter().map(|(_, frame)| {
+    let verbs = marked(side, false)?.into_iter().map(|(_, frame)| {
         let mut tags = vec!["O".to_string(); words.len()];
         let mut described = Vec::from_iter(words.iter().map(|word| word.to_string()));
         for (role, tokens) in pieces(frame) {

@@ -16,7 +16,7 @@ pub(super) fn sense(frame: &Frame) -> String {
 
 /// The `nth` sentence of the record `id`, and the blank line after it.
 pub(super) fn render(id: &str, nth: usize, side: &Side) -> Result<String, &'static str> {
-    let (frames, length) = (marked(side)?, side.tokens.len());
+    let (frames, length) = (marked(side, true)?, side.tokens.len());
     if length == 0 {
         return Ok(format!("{EMPTY}\n\n"));
     }

@@ -1,6 +1,8 @@
 //! Records as output, each written whole when it comes.
 
 mod allennlp;
+pub(crate) mod brat;
+pub(crate) mod conllu;
 pub(crate) mod csv;
 pub(crate) mod gold_conll;
 mod grid;
@@ -9,6 +11,7 @@ mod losses;
 mod props;
 mod side_by_side;
 mod table;
+pub(crate) mod tmx;
 pub(crate) mod up;
 
 use std::{
@@ -49,12 +52,15 @@ pub struct Writer<W: Write> {
     format: OutputFormat,
     side: Option<Which>,
     width: usize,
+    brat: brat::Brat,
+    /// Whether the start of the file waits for the first record.
+    awaits_first: bool,
 }
 
 impl<W: Write> Writer<W> {
     /// A writer of both sides, with tables 100 columns wide.
     pub fn new(out: W, format: OutputFormat) -> Self {
-        Self { out, format, side: None, width: 100 }
+        Self { out, format, side: None, width: 100, brat: brat::Brat::default(), awaits_first: false }
     }
 
     /// Keeps a format of single sentences, or lines, to one language. Without it a pair is two sentences, the source first.
@@ -69,6 +75,7 @@ impl<W: Write> Writer<W> {
 
     /// Writes what a file has before its first record.
     pub fn begin(&mut self) -> io::Result<()> {
+        self.awaits_first = self.format == OutputFormat::Tmx;
         let text = match self.format {
             OutputFormat::Csv => csv::header(),
             OutputFormat::Html => html::HEAD.into(),
@@ -76,6 +83,28 @@ impl<W: Write> Writer<W> {
             _ => String::new(),
         };
         self.out.write_all(text.as_bytes())
+    }
+
+    /// Writes what a file has after its last record. TMX is not whole without it.
+    pub fn end(&mut self) -> io::Result<()> {
+        let text = if self.format == OutputFormat::Tmx { self.late_start(None) + tmx::END } else { String::new() };
+        self.out.write_all(text.as_bytes())
+    }
+
+    fn late_start(&mut self, first: Option<&Record>) -> String {
+        if std::mem::take(&mut self.awaits_first) { tmx::start(first) } else { String::new() }
+    }
+
+    /// Whether a new writer could go on from what has been written, without [`Writer::begin`].
+    #[doc(hidden)]
+    pub fn is_resumable(&self) -> bool {
+        !self.awaits_first && self.format != OutputFormat::Brat
+    }
+
+    /// In brat's format, the line of text that the last record's annotations point into. It belongs in a `.txt` file
+    /// of the same name.
+    pub fn brat_text(&self) -> &str {
+        &self.brat.text
     }
 
     /// Writes one record. An empty one keeps its place: it is `-` in props and an empty line in Pharaoh form.
@@ -101,6 +130,10 @@ impl<W: Write> Writer<W> {
             OutputFormat::Props => each(&|_, side| props::render(side))?,
             OutputFormat::GoldConll => each(&|nth, side| gold_conll::render(&record.id, nth, side))?,
             OutputFormat::Up => each(&|nth, side| up::render(&(record.id.clone() + suffix(nth)), side))?,
+            OutputFormat::Conllu => each(&|nth, side| conllu::render(&(record.id.clone() + suffix(nth)), side))?,
+            OutputFormat::Tmx => self.late_start(Some(record)) + &tmx::render(record),
+            OutputFormat::Brat if !record.has_words() => each(&|_, _| Err("its tokens have no words"))?,
+            OutputFormat::Brat => self.brat.render(record, &sides),
             OutputFormat::AllenNlp => each(&|_, side| allennlp::render(side))?,
             OutputFormat::Html => html::render(record)?,
             OutputFormat::Table => table::render(record, self.width),

@@ -8,7 +8,7 @@ use birole_record::{Frame, Role, Side, TokenRange};
 pub(super) fn render(side: &Side) -> Result<String, &'static str> {
     // An empty sentence still takes a row: the script stops at two blank lines, and other readers would shift.
     let mut rows = vec![String::from("-"); side.tokens.len().max(1)];
-    let frames = marked(side)?;
+    let frames = marked(side, true)?;
     frames.iter().for_each(|&(row, frame)| rows[row] = lemma(frame));
     for (_, frame) in frames {
         for (row, cell) in rows.iter_mut().zip(column(frame, side.tokens.len(), Role::short)?) {
@@ -19,16 +19,19 @@ pub(super) fn render(side: &Side) -> Result<String, &'static str> {
 }
 
 /// Each frame with the row that holds its lemma. The nth bracket column belongs to the nth such row, so each frame
-/// needs a row of its own, below the last.
-pub(super) fn marked(side: &Side) -> Result<Vec<(usize, &Frame)>, &'static str> {
+/// needs a row of its own, below the last. If it `keeps_rows`, that is the one on which the input had the lemma, since
+/// `srl-eval.pl` matches predicates by it.
+pub(super) fn marked(side: &Side, keeps_rows: bool) -> Result<Vec<(usize, &Frame)>, &'static str> {
     let (mut frames, mut free) = (Vec::from_iter(&side.frames), 0);
-    frames.sort_by_key(|frame| frame.predicate.tokens);
+    let given = |frame: &Frame| frame.lemma_token.filter(|_| keeps_rows);
+    frames.sort_by_key(|frame| (given(frame).unwrap_or(frame.predicate.tokens.start), frame.predicate.tokens));
     let spans = frames.iter().flat_map(|frame| frame.arguments.iter().map(|it| &it.span).chain([&frame.predicate]));
     if spans.into_iter().any(|span| span.tokens.is_empty() || span.tokens.end > side.tokens.len()) {
         return Err("a span has no tokens");
     }
     let rows = frames.into_iter().map(|frame| {
-        free = 1 + frame.predicate.tokens.indices().find(|&row| row >= free).ok_or("two frames share a predicate")?;
+        let mut rows = given(frame).into_iter().chain(frame.predicate.tokens.indices());
+        free = 1 + rows.find(|&row| row >= free).ok_or("two frames share a predicate")?;
         Ok((free - 1, frame))
     });
     rows.collect()

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use birole_record::{Side, TokenRange, Tree};
+use birole_record::{Frame, Side, TokenRange, Tree};
 
 use super::{
     gold_conll::sense,
@@ -21,7 +21,7 @@ pub(super) fn heads(side: &Side) -> Option<Vec<Option<usize>>> {
 
 /// One sentence and the blank line after it. Arguments have heads only if the side has a dependency tree.
 pub(super) fn render(id: &str, side: &Side) -> Result<String, &'static str> {
-    let (frames, heads) = (marked(side)?, heads(side));
+    let (frames, heads) = (marked(side, false)?, heads(side));
     let head = |tokens: TokenRange| {
         let heads = heads.as_ref()?;
         let tops = tokens.indices().filter(|&at| heads[at].is_none_or(|head| !tokens.contains(head)));
@@ -37,11 +37,18 @@ pub(super) fn render(id: &str, side: &Side) -> Result<String, &'static str> {
             writeln!(out, "{}\t_\t_\t_", at + 1).ok();
             continue;
         };
-        let roles = || frame.arguments.iter().map(|it| (it.role.short().replace('|', "_"), it.span.tokens));
-        let heads = roles().filter_map(|(role, tokens)| Some(format!("{role}:{}", head(tokens)? + 1)));
-        let verb = Some(("V".into(), frame.predicate.tokens)).filter(|(_, tokens)| tokens.len() > 1);
-        let spans = roles().chain(verb).map(|(role, tokens)| format!("{role}:{}-{}", tokens.start + 1, tokens.end));
-        writeln!(out, "{}\t{}\t{}\t{}", at + 1, sense(frame), list(heads.collect()), list(spans.collect())).ok();
+        let heads = roles(frame).filter_map(|(role, tokens)| Some(format!("{role}:{}", head(tokens)? + 1)));
+        writeln!(out, "{}\t{}\t{}\t{}", at + 1, sense(frame), list(heads.collect()), list(spans(frame))).ok();
     }
     Ok(out + "\n")
+}
+
+fn roles(frame: &Frame) -> impl Iterator<Item = (String, TokenRange)> {
+    frame.arguments.iter().map(|it| (it.role.short().replace('|', "_"), it.span.tokens))
+}
+
+/// Each argument as `A0:1-2`, and then the predicate if it has several words.
+pub(super) fn spans(frame: &Frame) -> Vec<String> {
+    let verb = Some(("V".into(), frame.predicate.tokens)).filter(|(_, tokens)| tokens.len() > 1);
+    roles(frame).chain(verb).map(|(role, tokens)| format!("{role}:{}-{}", tokens.start + 1, tokens.end)).collect()
 }

@@ -1,10 +1,13 @@
 //! PropBank frame files.
 
-use birole_formats::read_frame_files;
 use birole_record::{Alias, NumberedRole, Roleset};
 use flate2::{Compression, write::GzEncoder};
 
 use super::*;
+
+fn read_frame_files(path: &std::path::Path) -> Result<birole_record::Lexicon, Error> {
+    birole_formats::read_frame_files(path, &|fault| panic!("{fault}"))
+}
 
 const NOD: &str = r#"<!DOCTYPE frameset SYSTEM "frameset.dtd">
 <frameset><predicate lemma="nod">
@@ -43,4 +46,14 @@ fn no_rolesets_and_broken_xml_are_refused() {
     assert!(read_frame_files(folder.0.path()).unwrap_err().to_string().contains("holds no roleset"));
     folder.file("nod.xml", NOD.replace("</roles>", "</rolls>"));
     assert!(read_frame_files(folder.0.path()).unwrap_err().to_string().contains("nod.xml:5: "));
+}
+
+#[test]
+fn one_ill_formed_file_among_others_is_a_warning() {
+    let (folder, warnings) = (Folder::new(), std::cell::RefCell::new(String::new()));
+    folder.file("bad.xml", NOD.replace("</roles>", "</rolls>"));
+    folder.file("nod.xml", NOD);
+    let lexicon =
+        birole_formats::read_frame_files(folder.0.path(), &|fault| *warnings.borrow_mut() += &fault.to_string());
+    assert!(lexicon.unwrap().get("nod.01").is_some() && warnings.borrow().contains("bad.xml:5: "));
 }

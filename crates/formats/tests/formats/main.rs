@@ -1,15 +1,20 @@
 //! The formats through their public interface, on small files.
 
+mod brat;
 mod columns;
+mod documents;
 mod frame_files;
 mod limits;
 mod lines;
+mod misread;
+mod office;
 mod records;
 mod round_trip;
 mod sidecars;
 mod tables;
 mod tmx;
 mod toolkits;
+mod translators;
 mod trees;
 mod up;
 mod writers;
@@ -66,6 +71,17 @@ fn outcomes(name: &str, bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Vec<S
     outcomes.collect()
 }
 
+/// The notes on a file, once it has been read.
+fn notes(name: &str, bytes: impl AsRef<[u8]>) -> String {
+    let mut records = Folder::new().read(name, bytes).unwrap();
+    records.by_ref().for_each(drop);
+    records.notes().join("\n")
+}
+
+fn seed(name: &str) -> String {
+    fs::read_to_string(format!("{}/../../fuzz/seeds/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
 fn texts(records: &[Record]) -> Vec<Vec<&str>> {
     records.iter().map(|record| record.sides().map(|side| side.text.as_str()).collect()).collect()
 }
@@ -87,5 +103,6 @@ fn writer(format: OutputFormat) -> Writer<Vec<u8>> {
 fn written(mut writer: Writer<Vec<u8>>, records: &[Record]) -> String {
     writer.begin().unwrap();
     records.iter().for_each(|record| writer.write(record).unwrap());
+    writer.end().unwrap();
     String::from_utf8(writer.into_inner()).unwrap()
 }

@@ -25,7 +25,7 @@ fn parses(file: &str) -> Vec<Result<Parses, Error>> {
 /// Each sentence as `line:words:number of trees`, or as the line of its error.
 fn outline(file: &str) -> String {
     let sentence = |parses| match parses {
-        Ok(Parses { place, words, trees }) => format!("{}:{}:{}", place.line, words.concat(), trees.len()),
+        Ok(Parses { place, words, trees, .. }) => format!("{}:{}:{}", place.line, words.concat(), trees.len()),
         Err(Error::Malformed { place, .. }) => format!("{}:error", place.line),
         Err(other) => panic!("{other}"),
     };

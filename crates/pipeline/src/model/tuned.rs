@@ -4,6 +4,7 @@ use std::fmt;
 
 use birole_decode::{Constraints, Inference, Merge, Weights};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::Ensemble;
 
@@ -51,11 +52,22 @@ impl fmt::Display for Setting {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Value")]
 struct Entry {
     #[serde(flatten)]
     setting: Setting,
     #[serde(flatten)]
     weights: Weights,
+}
+
+/// A flattened field cannot hold a float where a program turns on `serde_json`'s `arbitrary_precision`, so each part
+/// reads the whole object.
+impl TryFrom<Value> for Entry {
+    type Error = serde_json::Error;
+
+    fn try_from(fields: Value) -> Result<Self, Self::Error> {
+        Ok(Self { setting: Setting::deserialize(&fields)?, weights: Weights::deserialize(&fields)? })
+    }
 }
 
 /// All the sets of weights that a model has.

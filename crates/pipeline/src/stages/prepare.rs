@@ -37,9 +37,9 @@ pub(crate) fn prepare(record: &mut Record, model: &Model, dictionary: &Dictionar
 }
 
 fn keep_only_predicate(frame: &mut Frame) {
-    let lemma = frame.lemma.take();
+    let lemma = (frame.lemma.take(), frame.lemma_token);
     *frame = Frame::new(std::mem::take(&mut frame.predicate));
-    frame.lemma = lemma;
+    (frame.lemma, frame.lemma_token) = lemma;
 }
 
 fn settle(record: &mut Record, model: &Model, dictionary: &Dictionary, options: &Options) -> Result<(), String> {
@@ -80,9 +80,10 @@ pub(crate) fn check_language(model: &Model, tag: &str) -> Result<(), String> {
 }
 
 fn check(record: &Record, options: &Options) -> Result<(), String> {
-    if let Some(length) =
-        record.sides().map(|side| side.text.chars().count()).find(|&length| length > options.max_chars)
-    {
+    // The words of a multi-word token share its characters, so given tokens can be longer than their text.
+    let spelt = |side: &Side| side.tokens.iter().map(|token| token.text.chars().count().max(1)).sum::<usize>();
+    let lengths = record.sides().map(|side| side.text.chars().count().max(spelt(side)));
+    if let Some(length) = lengths.max().filter(|&length| length > options.max_chars) {
         return Err(format!("{length} characters in one side, and the limit is {} (`max_chars`)", options.max_chars));
     }
     // One side in the wrong script may be a quotation or an untranslated line. If all are, `langs` was given wrongly.

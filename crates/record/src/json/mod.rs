@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 pub use side::char_span;
 use side::{GivenSide, OrText};
 
-use crate::{Check, Pair, Record, Side, WordLink, validate::check_side};
+use crate::{Bounds, Check, Pair, Record, Side, WordLink, validate::check_side};
 
 /// Makes a side of text that came without tokens.
 pub type NewSide = fn(&str) -> Side;
@@ -22,7 +22,7 @@ struct GivenRecord {
     word_links: Option<Vec<WordLink>>,
     pairs: Option<Vec<Pair>>,
     check: Option<Value>,
-    error: Option<String>,
+    error: Option<Value>,
     #[serde(flatten)]
     extra: Map<String, Value>,
 }
@@ -30,37 +30,43 @@ struct GivenRecord {
 /// Takes all that a line of a JSON Lines file may be, and refuses what [`Record::validate`] does. A missing id is empty.
 impl<'de> Deserialize<'de> for Record {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        GivenRecord::deserialize(deserializer)?.checked(|text| Side::raw(text)).map_err(de::Error::custom)
+        GivenRecord::deserialize(deserializer)?.checked(|text| Side::raw(text), Bounds::NONE).map_err(de::Error::custom)
     }
 }
 
 /// Takes a side as it stands in a record, or its bare text.
 impl<'de> Deserialize<'de> for Side {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let side = OrText::<GivenSide>::deserialize(deserializer)?.0.filled(|text| Side::raw(text));
+        let side = OrText::<GivenSide>::deserialize(deserializer)?.0.filled(|text| Side::raw(text), Bounds::NONE);
         side.and_then(|side| check_side(&side).map(|()| side)).map_err(de::Error::custom)
     }
 }
 
 /// The record in one line of JSON, or what is wrong with it.
-pub fn parse(json: &str, new_side: NewSide) -> Result<Record, String> {
+pub fn parse(json: &str, new_side: NewSide, bounds: Bounds) -> Result<Record, String> {
     let given: GivenRecord = serde_json::from_str(json).map_err(|error| {
         let cause = error.to_string().replace(" at line 1 column ", " at byte ");
         format!(r#"{cause}; write one record a line, such as {{"source": {{"text": "..."}}}}"#)
     })?;
-    given.checked(new_side)
+    given.checked(new_side, bounds)
 }
 
 impl GivenRecord {
-    fn checked(self, new_side: NewSide) -> Result<Record, String> {
-        let id = id(&self.id)?;
-        let side =
-            |name, given: OrText<GivenSide>| given.0.filled(new_side).map_err(|problem| format!("{name}.{problem}"));
+    fn checked(self, new_side: NewSide, bounds: Bounds) -> Result<Record, String> {
+        let (id, is_users) = (id(&self.id)?, self.source.0.is_bare_text());
+        let side = |name, given: OrText<GivenSide>| {
+            given.0.filled(new_side, bounds).map_err(|problem| format!("{name}.{problem}"))
+        };
         let source = side("source", self.source)?;
         let target = self.target.map(|target| side("target", target)).transpose()?;
         let mut record = Record::new(id, source, target);
         (record.word_links, record.pairs) = (self.word_links, self.pairs);
-        (record.error, record.extra) = (self.error, self.extra);
+        record.extra = self.extra;
+        match self.error {
+            Some(Value::String(error)) if !is_users => record.error = Some(error),
+            Some(own) => add_own_field(&mut record, "error".into(), own),
+            None => {}
+        }
         match self.check.map(|check| Check::deserialize(&check).map_err(|_| check)) {
             Some(Err(own)) => add_own_field(&mut record, "check".into(), own),
             check => record.check = check.and_then(Result::ok),
@@ -76,18 +82,28 @@ pub fn id(value: &Value) -> Result<String, String> {
     match value {
         Value::Null => Ok(String::new()),
         Value::String(id) => Ok(id.clone()),
+        // Without `arbitrary_precision`, `serde_json` rounds a whole number of over 64 bits and spells it with an exponent.
+        Value::Number(id) if id.to_string().contains('e') => {
+            Err(format!("the id {id} may be rounded; put it in quotes"))
+        }
         Value::Number(id) => Ok(id.to_string()),
         other => Err(format!("the id is {other}; make it a string or a number")),
     }
 }
 
 /// Adds a field of the user's. A name that is taken gets `_` at its end.
-pub fn add_own_field(record: &mut Record, mut name: String, value: Value) {
+pub fn add_own_field(record: &mut Record, name: String, value: Value) {
+    let name = free_name(name, |name| record.extra.contains_key(name));
+    record.extra.insert(name, value);
+}
+
+/// `name`, with as many `_` at its end as make it neither a record's field nor taken.
+pub fn free_name(mut name: String, is_taken: impl Fn(&str) -> bool) -> String {
     let reserved = ["id", "source", "target", "word_links", "pairs", "check", "error"];
-    while reserved.contains(&name.as_str()) || record.extra.contains_key(&name) {
+    while reserved.contains(&name.as_str()) || is_taken(&name) {
         name.push('_');
     }
-    record.extra.insert(name, value);
+    name
 }
 
 /// Sorts the frames and arguments of a valid record, and renumbers its pairs and links to match.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::NewSide;
 use crate::{
-    Argument, Candidate, CharRange, Cursor, Frame, Phrase, Role, Side, Span, Token, TokenRange, Tree,
+    Argument, Bounds, Candidate, CharRange, Cursor, Frame, Origin, Phrase, Role, Side, Span, Token, TokenRange, Tree,
     validate::{COUNTING, check_tokens, each, phrase_order},
 };
 
@@ -16,6 +16,8 @@ use crate::{
 pub(super) struct GivenSide {
     lang: Option<String>,
     text: String,
+    /// A field of this name and another shape is the user's own.
+    origin: Option<serde_json::Value>,
     tokens: Option<Vec<OrText<GivenToken>>>,
     trees: Option<Vec<GivenTree>>,
     frames: Option<Vec<GivenFrame>>,
@@ -37,6 +39,7 @@ struct GivenToken {
 struct GivenFrame {
     predicate: GivenSpan,
     lemma: Option<String>,
+    lemma_token: Option<usize>,
     roleset: Option<String>,
     meaning: Option<String>,
     arguments: Option<Vec<GivenArgument>>,
@@ -63,9 +66,16 @@ struct GivenSpan {
 }
 
 impl GivenSide {
-    pub fn filled(self, new_side: NewSide) -> Result<Side, String> {
+    /// Whether it is a text with none of the lists that this product always writes.
+    pub fn is_bare_text(&self) -> bool {
+        !self.text.is_empty() && self.tokens.is_none() && self.frames.is_none()
+    }
+
+    pub fn filled(self, new_side: NewSide, bounds: Bounds) -> Result<Side, String> {
+        let arguments = self.frames.iter().flatten().map(|frame| frame.arguments.as_ref().map_or(0, Vec::len));
+        bounds.check_frames(&self.text, arguments).map_err(|problem| format!("frames: {problem}"))?;
         let mut side = new_side(&self.text);
-        side.lang = self.lang;
+        (side.lang, side.origin) = (self.lang, self.origin.and_then(|given| Origin::deserialize(given).ok()));
         if let Some(given) = self.tokens.filter(|tokens| !tokens.is_empty()) {
             side.tokens = tokens(&self.text, given)?;
         }
@@ -136,7 +146,7 @@ impl GivenFrame {
             (argument.score, argument.meaning) = (given.score, given.meaning);
             Ok(argument)
         })?;
-        frame.candidates = self.candidates;
+        (frame.lemma_token, frame.candidates) = (self.lemma_token, self.candidates);
         Ok(frame)
     }
 }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use birole_record::{Argument, Frame, Role, Side, Span, TokenRange, Tree};
+use birole_record::{Argument, Bounds, Frame, Role, Side, Span, TokenRange, Tree};
 
 use crate::{
     Error,
@@ -46,7 +46,13 @@ impl<'a> Grid<'a> {
     /// The frames of `side`, whose tokens are the rows. The nth column belongs to the nth marked row.
     ///
     /// A column's first `V` is the predicate, and its other pieces are `C-V`. With no `V` the marked row is.
-    pub fn frames(&self, side: &Side, marked: Vec<Marked>, columns: Range<usize>) -> Result<Vec<Frame>, Error> {
+    pub fn frames(
+        &self,
+        side: &Side,
+        marked: Vec<Marked>,
+        columns: Range<usize>,
+        bounds: Bounds,
+    ) -> Result<Vec<Frame>, Error> {
         if marked.len() != columns.len() {
             return Err(self.lines[0].place.malformed(format!(
                 "the sentence's marked predicates ({}) and bracket columns ({}) differ in number; \
@@ -55,6 +61,11 @@ impl<'a> Grid<'a> {
                 columns.len()
             )));
         }
+        let arguments =
+            |column| self.column(column).map(|cell| cell.matches('(').count()).sum::<usize>().saturating_sub(1);
+        bounds
+            .check_frames(&side.text, columns.clone().map(arguments))
+            .map_err(|it| self.lines[0].place.malformed(it))?;
         let span = |tokens| -> Span { side.span(tokens).expect("each row is a token") };
         let mut frames = Vec::new();
         for (Marked { row, lemma, roleset }, column) in marked.into_iter().zip(columns) {
@@ -62,6 +73,7 @@ impl<'a> Grid<'a> {
             let verb = phrases.iter().position(|(role, _)| role.as_str() == "V");
             let mut frame = Frame::new(span(verb.map_or(TokenRange::new(row, row + 1), |at| phrases.remove(at).1)));
             (frame.lemma, frame.roleset) = (Some(lemma), roleset);
+            frame.lemma_token = (row != frame.predicate.tokens.start).then_some(row);
             for (role, tokens) in phrases {
                 let role = if role.is_predicate_piece() { "C-V".parse().expect("C-V is a role") } else { role };
                 frame.arguments.push(Argument::new(role, span(tokens)));

@@ -1,13 +1,16 @@
-//! CoNLL-U: tokens, tags and a dependency tree, with offsets into the sentence's own text.
+//! CoNLL-U: tokens, tags and a dependency tree, with offsets into the sentence's own text. Frames are read from the
+//! last column, where [the writer](crate::write) puts them.
 
-use birole_record::{CharRange, Cursor, Side, Token, find_cycle};
+use birole_record::{Bounds, CharRange, Cursor, Side, Token, find_cycle};
 
+use super::span_lists::{Listed, frames};
 use crate::{
     Error, Place, ReadLimits,
     read::{
         Entries, Entry,
         text::{self, Line},
     },
+    write::conllu::{ARGUMENTS, PREDICATE},
 };
 
 /// What stands in the text as one piece: a word, or a multi-word token such as `don't` with its words.
@@ -27,7 +30,9 @@ pub(crate) fn entries(
             || comment(block, "sent_id").or(comment(block, "text")).is_some()
     };
     let sentences = text::blocks(lines, limits).filter(move |block| block.as_deref().map_or(true, is_sentence));
-    Box::new(sentences.map(|block| block.and_then(|block| entry(&block).map_err(|error| error.of_record(id(&block))))))
+    Box::new(sentences.map(move |block| {
+        block.and_then(|block| entry(&block, limits.bounds()).map_err(|error| error.of_record(id(&block))))
+    }))
 }
 
 pub(crate) fn id(block: &[Line]) -> &str {
@@ -39,8 +44,9 @@ pub(crate) fn comment<'a>(block: &'a [Line], key: &str) -> Option<&'a str> {
     comments.find(|(name, _)| name.trim() == key).map(|(_, value)| value.strip_prefix(' ').unwrap_or(value))
 }
 
-fn entry(block: &[Line]) -> Result<Entry, Error> {
-    let (mut tokens, surfaces) = rows(block)?;
+fn entry(block: &[Line], bounds: Bounds) -> Result<Entry, Error> {
+    let mut listed = Vec::new();
+    let (mut tokens, surfaces) = rows(block, &mut listed)?;
     let mut side = Side::raw(comment(block, "text").map_or_else(|| rebuilt_text(&surfaces), String::from));
     let mut cursor = Cursor::new(&side.text);
     for Surface { form, words, place, .. } in surfaces {
@@ -57,12 +63,13 @@ fn entry(block: &[Line]) -> Result<Entry, Error> {
         return Err(block[block.len() - 1].place.malformed(problem));
     }
     side.tokens = tokens;
+    side.frames = frames(&side, listed, bounds)?;
     let mut entry = Entry::new(&block[0].place, side, None);
     entry.record.id = id(block).into();
     Ok(entry)
 }
 
-fn rows(block: &[Line]) -> Result<(Vec<Token>, Vec<Surface<'_>>), Error> {
+fn rows<'a>(block: &'a [Line], listed: &mut Vec<Listed<'a>>) -> Result<(Vec<Token>, Vec<Surface<'a>>), Error> {
     let (mut tokens, mut surfaces, mut places) = (Vec::new(), Vec::<Surface>::new(), Vec::new());
     for Line { text, place, .. } in block.iter().filter(|line| !line.text.starts_with('#')) {
         let cells: Vec<&str> = text.split('\t').collect();
@@ -89,24 +96,36 @@ fn rows(block: &[Line]) -> Result<(Vec<Token>, Vec<Surface<'_>>), Error> {
             surfaces.push(Surface { form, space_after, words: index..end, place });
         }
         if range.is_none() {
-            let given = |cell: &str| (cell != "_").then(|| cell.to_string());
             let mut token = Token::new(form, CharRange::default());
-            (token.lemma, token.upos, token.xpos) = (given(lemma), given(upos), given(xpos));
-            token.deprel = given(deprel);
-            let head = given(head).map_or(Ok(0), |head| head.parse::<usize>());
-            token.head = head.map_err(|_| place.malformed(BAD_HEAD))?.checked_sub(1);
+            tag(&mut token, [lemma, upos, xpos, head, deprel], place)?;
+            let value = |key: &str| misc.split('|').find_map(|item| item.strip_prefix(key)?.strip_prefix('='));
+            let spans = || value(ARGUMENTS).into_iter().flat_map(|list| list.split(',')).collect();
+            listed.extend(value(PREDICATE).map(|sense| Listed { row: index, sense, spans: spans(), place }));
             tokens.push(token);
             places.push(place);
         }
     }
+    check_heads(&tokens, &places).map(|()| (tokens, surfaces))
+}
+
+/// Gives a token what the cells of its row say of it.
+pub(super) fn tag(token: &mut Token, [lemma, upos, xpos, head, deprel]: [&str; 5], place: &Place) -> Result<(), Error> {
+    let given = |cell: &str| (cell != "_").then(|| cell.to_string());
+    (token.lemma, token.upos, token.xpos, token.deprel) = (given(lemma), given(upos), given(xpos), given(deprel));
+    let head = given(head).map_or(Ok(0), |head| head.parse::<usize>());
+    token.head = head.map_err(|_| place.malformed(BAD_HEAD))?.checked_sub(1);
+    Ok(())
+}
+
+/// Checks that the heads make a tree. `places` has each token's row.
+pub(super) fn check_heads(tokens: &[Token], places: &[&Place]) -> Result<(), Error> {
     let heads: Vec<_> = tokens.iter().map(|token| token.head).collect();
     if let Some(at) = (0..heads.len()).find(|&at| heads[at].is_some_and(|head| head == at || head >= heads.len())) {
         return Err(places[at].malformed(BAD_HEAD));
     }
-    match find_cycle(&heads) {
-        Some(at) => Err(places[at].malformed("this word's heads form a cycle; give the root the head 0")),
-        None => Ok((tokens, surfaces)),
-    }
+    let cycle =
+        find_cycle(&heads).map(|at| places[at].malformed("this word's heads form a cycle; give the root the head 0"));
+    cycle.map_or(Ok(()), Err)
 }
 
 const BAD_HEAD: &str = "the head is not another word of this sentence; give that word's number, 0 for the root, or _";

@@ -2,6 +2,8 @@
 //!
 //! propbank-release has 8 columns and then the predicates'. CoNLL-2012 has 11, the predicates', and coreference last.
 
+use birole_record::Bounds;
+
 use super::brackets::{Grid, Marked};
 use crate::{
     Error,
@@ -20,7 +22,8 @@ const LEMMA: usize = 6;
 const SENSE: usize = 7;
 
 pub(crate) fn entries(lines: Lines) -> Entries {
-    Box::new(sentences(lines).map(|block| match entry(&block?)? {
+    let bounds = lines.limits.bounds();
+    Box::new(sentences(lines).map(move |block| match entry(&block?, bounds)? {
         Entry { record, place } if record.source.tokens.iter().map(|it| it.text == "[WORD]").min() == Some(true) => {
             Err(place.malformed(WORDLESS))
         }
@@ -36,7 +39,7 @@ pub(crate) fn sentences(lines: Lines) -> impl Iterator<Item = Result<Vec<Line>, 
     blocks.filter(|block| !block.as_ref().is_ok_and(Vec::is_empty))
 }
 
-pub(crate) fn entry(block: &[Line]) -> Result<Entry, Error> {
+pub(crate) fn entry(block: &[Line], bounds: Bounds) -> Result<Entry, Error> {
     if let [Line { text, place, .. }] = block
         && text == EMPTY
     {
@@ -69,7 +72,7 @@ pub(crate) fn entry(block: &[Line]) -> Result<Entry, Error> {
         Marked { row, lemma, roleset: Some(roleset).filter(|it| !it.ends_with(NO_SENSE)) }
     });
     let columns = if conll_2012 { 11..grid.width - 1 } else { 8..grid.width };
-    side.frames = grid.frames(&side, marked.collect(), columns)?;
+    side.frames = grid.frames(&side, marked.collect(), columns, bounds)?;
     Ok(Entry::new(place, side, None))
 }
 

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, path::Path, sync::Arc};
 
-use birole_record::{Language, Record, Side};
+use birole_record::{Bounds, Language, Record, Side};
 
 use super::{conllu, gold_conll, up};
 use crate::{
@@ -45,7 +45,7 @@ pub fn read_joined(labels: &[&Path], treebanks: &[&Path], limits: &ReadLimits) -
     let open = move |path: &Path, treebank: Arc<Treebank>| -> Result<Entries, Error> {
         let lines = Lines::open(path, &limits)?;
         Ok(if is_skeleton(path) {
-            Box::new(gold_conll::sentences(lines).map(move |block| skeleton(&block?, &treebank)))
+            Box::new(gold_conll::sentences(lines).map(move |block| skeleton(&block?, &treebank, limits.bounds())))
         } else if is_up(path) {
             Box::new(up::entries(lines, limits).map(move |entry| propositions(entry?, &treebank)))
         } else {
@@ -99,8 +99,8 @@ fn propositions(Entry { mut record, place }: Entry, treebank: &Treebank) -> Resu
     Ok(Entry { record, place })
 }
 
-fn skeleton(block: &[Line], treebank: &Treebank) -> Result<Entry, Error> {
-    let mut entry = gold_conll::entry(block)?;
+fn skeleton(block: &[Line], treebank: &Treebank, bounds: Bounds) -> Result<Entry, Error> {
+    let mut entry = gold_conll::entry(block, bounds)?;
     let join = |labelled: &Side| {
         let id = sentence_id(&block[0].text).ok_or("the first two columns are not a document's path and a number")?;
         let sentence = find(treebank, &id)?.iter().find(|it| it.tokens.len() == labelled.tokens.len());

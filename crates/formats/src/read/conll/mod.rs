@@ -5,4 +5,5 @@ pub(super) mod conllu;
 pub(super) mod gold_conll;
 pub(super) mod joining;
 pub(super) mod props;
+mod span_lists;
 pub(super) mod up;

@@ -3,7 +3,7 @@
 //! The task's data came as one file for each kind of column, and people paste them together in many orders. So tags,
 //! tree and senses are known by what they hold. Chunks, clauses and entities are passed over.
 
-use birole_record::{Side, Token};
+use birole_record::{Bounds, Side, Token};
 
 use super::brackets::{Grid, Marked};
 use crate::{
@@ -18,10 +18,11 @@ use crate::{
 const CLAUSES_AND_ENTITIES: [&str; 5] = ["S", "PER", "LOC", "ORG", "MISC"];
 
 pub(crate) fn entries(lines: Lines) -> Entries {
-    Box::new(lines.blocks().map(|block| entry(&block?)))
+    let bounds = lines.limits.bounds();
+    Box::new(lines.blocks().map(move |block| entry(&block?, bounds)))
 }
 
-fn entry(block: &[Line]) -> Result<Entry, Error> {
+fn entry(block: &[Line], bounds: Bounds) -> Result<Entry, Error> {
     let grid = Grid::new(block)?;
     // The full task file has bracket columns before the lemma too, so it is sought from the right.
     let lemmas = (1..grid.width).rfind(|&column| !holds_brackets(&grid, column)).unwrap_or(0);
@@ -40,7 +41,7 @@ fn entry(block: &[Line]) -> Result<Entry, Error> {
         let sense = senses.map(|column| cells[column]).filter(|sense| is_number(sense));
         Marked { row, lemma: cells[lemmas].into(), roleset: sense.map(|sense| format!("{}.{sense}", cells[lemmas])) }
     });
-    side.frames = grid.frames(&side, marked.collect(), lemmas + 1..grid.width)?;
+    side.frames = grid.frames(&side, marked.collect(), lemmas + 1..grid.width, bounds)?;
     Ok(Entry::new(&block[0].place, side, None))
 }
 

@@ -3,18 +3,19 @@
 //! The published files have no words, and are [joined](super::joining) to their treebank. Words are taken from a `FORM`
 //! column, a `# words` comment, or a `# text` whose spaces part it into as many as there are rows.
 
-use birole_record::{Cursor, Side, Token, TokenRange};
+use birole_record::{Bounds, Cursor, Side, Token};
 
-use super::conllu::{comment, id};
+use super::{
+    conllu::{check_heads, comment, id, tag},
+    span_lists::{Listed, frames},
+};
 use crate::{
     Error, ReadLimits,
     read::{
-        Entries, Entry,
-        json::toolkit,
-        offsets,
+        Entries, Entry, offsets,
         text::{self, Line},
     },
-    write::{gold_conll::NO_SENSE, up::COLUMNS},
+    write::up::COLUMNS,
 };
 
 /// Whether this is the first line of such a file.
@@ -36,11 +37,11 @@ pub(crate) fn entries(
             columns = names.split_whitespace().map(str::to_uppercase).collect();
         }
         let is_sentence = block.iter().any(|line| !line.text.starts_with('#')) || !id(&block).is_empty();
-        is_sentence.then(|| entry(&block, &columns).map_err(|error| error.of_record(id(&block))))
+        is_sentence.then(|| entry(&block, &columns, limits.bounds()).map_err(|error| error.of_record(id(&block))))
     }))
 }
 
-fn entry(block: &[Line], columns: &[String]) -> Result<Entry, Error> {
+fn entry(block: &[Line], columns: &[String], bounds: Bounds) -> Result<Entry, Error> {
     let column = |name| columns.iter().position(|other| other == name);
     let (Some(0), Some(predicates)) = (column("ID"), column("UP:PRED")) else {
         return Err(block[0]
@@ -66,36 +67,24 @@ fn entry(block: &[Line], columns: &[String]) -> Result<Entry, Error> {
     }
     let forms = column("FORM").map(|forms| rows.iter().map(|(_, cells)| cells[forms]).collect());
     let mut side = side(block, forms, rows.len());
-    for (row, (line, cells)) in rows.iter().enumerate().filter(|(_, (_, cells))| cells[predicates] != "_") {
-        let lists = ["UP:ARGSPANS", "UP:ARGHEADS"].into_iter().filter_map(|name| Some(cells[column(name)?]));
-        let items = lists.filter(|list| *list != "_").take(1).flat_map(|list| list.split('|'));
-        let spans = items.map(|item| {
-            let span = item.rsplit_once(':').and_then(|(role, range)| Some((role, side.span(tokens(range)?)?)));
-            span.ok_or_else(|| {
-                format!("{item:?} is not a role and words of this sentence; write A0:1-2, counted from 1")
-            })
-        });
-        let frame = spans.collect::<Result<Vec<_>, _>>().and_then(|mut spans| {
-            let verb = spans.iter().position(|(role, span)| *role == "V" && span.tokens.contains(row));
-            let own = || side.span(TokenRange::new(row, row + 1)).unwrap_or_default();
-            toolkit::frame(verb.map_or_else(own, |at| spans.remove(at).1), spans)
-        });
-        let mut frame = frame.map_err(|problem| line.place.malformed(problem))?;
-        let sense = cells[predicates];
-        frame.lemma = Some(sense.rsplit_once('.').map_or(sense, |(lemma, _)| lemma).into());
-        frame.roleset = (sense.contains('.') && !sense.ends_with(NO_SENSE)).then(|| sense.into());
-        side.frames.push(frame);
+    for (token, (line, cells)) in side.tokens.iter_mut().zip(&rows) {
+        tag(
+            token,
+            ["LEMMA", "UPOS", "XPOS", "HEAD", "DEPREL"].map(|name| column(name).map_or("_", |at| cells[at])),
+            &line.place,
+        )?;
     }
-    side.frames.sort_by_key(|frame| frame.predicate.tokens.start);
+    check_heads(&side.tokens, &Vec::from_iter(rows.iter().map(|(line, _)| &line.place)))?;
+    let marked = rows.iter().enumerate().filter(|(_, (_, cells))| cells[predicates] != "_");
+    let listed = marked.map(|(row, (line, cells))| {
+        let mut lists = ["UP:ARGSPANS", "UP:ARGHEADS"].into_iter().filter_map(|name| Some(cells[column(name)?]));
+        let spans = lists.find(|list| *list != "_").into_iter().flat_map(|list| list.split('|')).collect();
+        Listed { row, sense: cells[predicates], spans, place: &line.place }
+    });
+    side.frames = frames(&side, listed.collect(), bounds)?;
     let mut entry = Entry::new(&block[0].place, side, None);
     entry.record.id = id(block).into();
     Ok(entry)
-}
-
-/// `3-5` or `3`, counted from 1 with both ends included.
-fn tokens(range: &str) -> Option<TokenRange> {
-    let (first, last) = range.split_once('-').unwrap_or((range, range));
-    Some(TokenRange::new(first.parse::<usize>().ok()?.checked_sub(1)?, last.parse().ok()?))
 }
 
 fn side(block: &[Line], forms: Option<Vec<&str>>, count: usize) -> Side {

@@ -1,6 +1,6 @@
 //! AllenNLP's predictions: the words, and for each verb a BIO tag for each word.
 
-use birole_record::{Side, TokenRange};
+use birole_record::{Bounds, Side, TokenRange};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -23,9 +23,11 @@ struct Verb<'a> {
     tags: Vec<&'a str>,
 }
 
-pub(crate) fn side(value: &Value) -> Result<Side, String> {
+pub(crate) fn side(value: &Value, bounds: Bounds) -> Result<Side, String> {
     let Prediction { words, verbs } = toolkit::parse(value, EXAMPLE)?;
     let side = toolkit::side(&words)?;
+    let arguments = |verb: &Verb<'_>| phrases(&verb.tags).map_or(0, |phrases| phrases.len().saturating_sub(1));
+    bounds.check_frames(&side.text, verbs.iter().map(arguments))?;
     let span = |tokens| side.span(tokens).expect("there is a word for each tag");
     let (mut frames, mut next) = (Vec::new(), 0);
     for (at, Verb { verb, tags }) in verbs.into_iter().enumerate() {

@@ -1,6 +1,6 @@
 //! HanLP's documents: one sentence or a batch, with the words under `tok` and the frames under `srl`.
 
-use birole_record::{Side, TokenRange};
+use birole_record::{Bounds, Side, TokenRange};
 use serde_json::Value;
 
 use super::toolkit;
@@ -15,10 +15,10 @@ pub(crate) fn layers<'a>(document: &'a Value, task: &'a str) -> impl Iterator<It
 }
 
 /// A document does not say which of its tokenisations the frames count, so it is the one that they fit best.
-pub(crate) fn sides(document: &Value) -> Vec<Result<Side, String>> {
+pub(crate) fn sides(document: &Value, bounds: Bounds) -> Vec<Result<Side, String>> {
     let readings = layers(document, "srl").take(1).flat_map(|frames| {
-        layers(document, "tok").map(move |words| match toolkit::batch(words, frames) {
-            Ok(batch) => batch.into_iter().map(|(words, frames)| side(words, frames)).collect(),
+        layers(document, "tok").map(move |words| match toolkit::batch(&without_offsets(words), frames) {
+            Ok(batch) => batch.into_iter().map(|(words, frames)| side(words, frames, bounds)).collect(),
             Err(problem) => vec![Err(problem)],
         })
     });
@@ -26,9 +26,19 @@ pub(crate) fn sides(document: &Value) -> Vec<Result<Side, String>> {
     best.unwrap_or_else(|| vec![Err(format!("`tok` or `srl` is missing; {EXAMPLE}"))])
 }
 
-fn side(words: &Value, frames: &Value) -> Result<Side, String> {
+/// With `output_spans`, HanLP writes each word as `[text, begin, end]`.
+fn without_offsets(words: &Value) -> Value {
+    match words.as_array().map(Vec::as_slice) {
+        Some([word @ Value::String(_), Value::Number(_), Value::Number(_)]) => word.clone(),
+        Some(items) => items.iter().map(without_offsets).collect(),
+        None => words.clone(),
+    }
+}
+
+fn side(words: &Value, frames: &Value, bounds: Bounds) -> Result<Side, String> {
     let side = toolkit::side(&toolkit::parse::<Vec<&str>>(words, EXAMPLE)?)?;
     let given: Vec<Vec<(&str, &str, usize, usize)>> = toolkit::parse(frames, EXAMPLE)?;
+    bounds.check_frames(&side.text, given.iter().map(|pieces| pieces.len().saturating_sub(1)))?;
     let frames = given.into_iter().enumerate().map(|(at, pieces)| {
         let pieces = pieces.into_iter().map(|(text, role, begin, end)| {
             toolkit::span(&side, TokenRange::new(begin, end), text, COUNTING).map(|span| (role, span))

@@ -2,11 +2,11 @@
 //!
 //! Frames that come without words get as many empty tokens as they reach, and their spans keep the given text.
 
-use birole_record::{Side, Span, Token, TokenRange};
+use birole_record::{Bounds, Side, Span, Token, TokenRange};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::toolkit;
+use super::{ltp_earlier, toolkit};
 
 const EXAMPLE: &str =
     r#"LTP writes {"cws": [...], "srl": [{"index": 1, "predicate": "...", "arguments": [[role, text, start, end]]}]}"#;
@@ -27,12 +27,13 @@ pub(crate) fn is_bare(value: &Value) -> bool {
     value.as_array().is_some_and(|frames| frames.first().is_none_or(is_frame))
 }
 
-fn is_frame(value: &Value) -> bool {
-    value.get("predicate").is_some() && value.get("source").is_none()
+pub(super) fn is_frame(value: &Value) -> bool {
+    value.get("predicate").is_some() && value.get("arguments").is_some() && value.get("source").is_none()
 }
 
-pub(crate) fn sides(value: &Value) -> Vec<Result<Side, String>> {
-    match (value.get("cws"), value.get("srl")) {
+pub(crate) fn sides(value: &Value, bounds: Bounds) -> Vec<Result<Side, String>> {
+    let side = |words, frames| side(words, frames, bounds);
+    match (value.get("cws").or(value.get("seg")), value.get("srl")) {
         (Some(words), Some(frames)) => match toolkit::batch(words, frames) {
             Ok(batch) => batch.into_iter().map(|(words, frames)| side(Some(words), frames)).collect(),
             Err(problem) => vec![Err(problem)],
@@ -46,12 +47,17 @@ pub(crate) fn sides(value: &Value) -> Vec<Result<Side, String>> {
     }
 }
 
-fn side(words: Option<&Value>, frames: &Value) -> Result<Side, String> {
-    let given: Vec<GivenFrame> = toolkit::parse(frames, EXAMPLE)?;
-    let mut side = match words {
-        Some(words) => toolkit::side(&toolkit::parse::<Vec<&str>>(words, EXAMPLE)?)?,
-        None => Side::default(),
+fn side(words: Option<&Value>, frames: &Value, bounds: Bounds) -> Result<Side, String> {
+    let words: Option<Vec<&str>> = words.map(|words| toolkit::parse(words, EXAMPLE)).transpose()?;
+    let mut side = words.as_deref().map(toolkit::side).transpose()?.unwrap_or_default();
+    let is_earlier = frames.as_array().is_some_and(|frames| frames.iter().any(|frame| frame.get("index").is_none()));
+    let updated = match &words {
+        Some(words) if is_earlier => Some(ltp_earlier::updated(words, &side, frames, bounds)?),
+        None if is_earlier => return Err(super::NO_WORDS.into()),
+        _ => None,
     };
+    let given: Vec<GivenFrame> = toolkit::parse(updated.as_ref().unwrap_or(frames), EXAMPLE)?;
+    bounds.check_frames(&side.text, given.iter().map(|frame| frame.arguments.len()))?;
     let mut reach = 1;
     let mut span = |text: &str, first: usize, last: usize| {
         let tokens = TokenRange::new(first, last.saturating_add(1));

@@ -3,72 +3,60 @@
 pub(super) mod allennlp;
 pub(super) mod hanlp;
 pub(super) mod ltp;
+mod ltp_earlier;
 pub(super) mod toolkit;
 pub(super) mod translation;
+mod values;
 
 use std::iter;
 
+use birole_record::Bounds;
 use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Value};
 
 use crate::{
     Error, InputFormat, Place,
     read::{
-        Entries, Entry, NewSide,
+        Entries, Entry, NewSide, ReadOptions,
         text::{Line, Lines},
     },
 };
 
+/// Arrays are taken apart this deep: a list of batches of sentences.
+const DEEPEST: usize = 3;
+
+const NO_WORDS: &str = "this list has no words to place roles on, and no keys to name texts by; save LTP's `cws` or HanLP's \
+    `tok` beside `srl` in one object, or write records such as {\"source\": \"...\"}";
+
 pub(crate) struct Reading {
     /// [`InputFormat::Jsonl`] if the keys are to decide.
-    pub format: InputFormat,
-    pub new_side: NewSide,
-    pub langs: Vec<String>,
+    format: InputFormat,
+    new_side: NewSide,
+    langs: Vec<String>,
+    bounds: Bounds,
 }
 
-/// Blank lines are not records.
-pub(crate) fn entries(lines: Lines, reading: Reading) -> Entries {
-    Box::new(values(lines).flat_map(move |value| match value {
+impl Reading {
+    pub fn new(format: InputFormat, options: &ReadOptions) -> Self {
+        Self {
+            format,
+            new_side: super::new_side(options),
+            langs: options.langs.clone(),
+            bounds: options.limits.bounds(),
+        }
+    }
+}
+
+pub(crate) fn entries(lines: Lines, reading: Reading) -> Result<Entries, Error> {
+    Ok(Box::new(values::values(lines)?.flat_map(move |value| match value {
         Ok(Line { text, place, .. }) => sentences(&text, &place, &reading),
         Err(error) => vec![Err(error)],
-    }))
+    })))
 }
 
-/// The text of each value, with its first line. JSON Lines stream; a value of many lines has the file read whole.
-fn values(mut lines: Lines) -> impl Iterator<Item = Result<Line, Error>> + Send {
-    let has_text = |line: &Result<Line, Error>| !line.as_ref().is_ok_and(Line::is_blank);
-    let parse = |line: &Line| serde_json::from_str::<IgnoredAny>(&line.text);
-    let mut head = Vec::from_iter(lines.find(has_text));
-    if matches!(&head[..], [Ok(first)] if parse(first).is_err_and(|error| error.is_eof())) {
-        head.extend(lines.find(has_text));
-    }
-    // Two lines that each open an object are JSON Lines, of which the first is cut off.
-    let opens = |line: &Line| line.text.starts_with('{');
-    let spread = matches!(&head[..], [Ok(first), Ok(second)] if !(opens(first) && opens(second)));
-    if spread {
-        head = whole(head.into_iter().chain(&mut lines)).unwrap_or_else(|error| vec![Err(error)]);
-    }
-    head.into_iter().chain((!spread).then_some(lines).into_iter().flatten().filter(has_text))
-}
-
-/// Cuts lines into the values that they hold one after another.
-fn whole(lines: impl Iterator<Item = Result<Line, Error>>) -> Result<Vec<Result<Line, Error>>, Error> {
-    let lines: Vec<Line> = lines.collect::<Result<_, _>>().map_err(|error| match error {
-        Error::Malformed { place, problem, .. } => place.refusal(problem),
-        error => error,
-    })?;
-    let (mut text, mut reached) = (String::new(), 1);
-    for line in &lines {
-        text.extend(iter::repeat_n('\n', (line.place.line - reached) as usize).chain(line.text.chars()));
-        reached = line.place.line;
-    }
-    let start = Place { line: 1, ..lines[0].place.clone() };
-    let mut stream = Deserializer::from_str(&text).into_iter::<IgnoredAny>();
-    if let Some(error) = stream.find_map(Result::err) {
-        let problem = format!("{error}; give JSON Lines, a JSON array or one object");
-        return Err(Place { line: error.line() as u64, ..start }.refusal(problem));
-    }
-    Ok(cut(&text, start).map(Ok).collect())
+/// Whether it is a list, or lists of lists, with a bare text or number in it.
+fn lists_scalars(value: &Value) -> bool {
+    value.as_array().is_some_and(|items| items.iter().any(|it| !(it.is_object() || it.is_array()) || lists_scalars(it)))
 }
 
 /// The values at the start of sound JSON, which are parted by space or commas.
@@ -88,15 +76,19 @@ fn cut(mut rest: &str, mut place: Place) -> impl Iterator<Item = Line> {
 
 /// What one value holds: a sentence, a batch of them, or an array of either.
 pub(crate) fn sentences(text: &str, place: &Place, reading: &Reading) -> Vec<Result<Entry, Error>> {
-    let &Reading { format, new_side, ref langs } = reading;
-    let as_record = || birole_record::json::parse(text, new_side).map(|record| Entry { record, place: place.clone() });
-    let fault = match (format == InputFormat::Jsonl && !text.trim_start().starts_with('[')).then(as_record) {
-        // Beside a `translation`, a lone `source` says where the pair came from.
-        Some(Ok(entry)) if entry.record.target.is_some() || translation::key(&entry.record.extra).is_none() => {
-            return vec![Ok(entry)];
-        }
-        tried => tried.and_then(Result::err),
+    within(text, place, reading, 0)
+}
+
+/// The same for a value inside `depth` arrays.
+fn within(text: &str, place: &Place, reading: &Reading, depth: usize) -> Vec<Result<Entry, Error>> {
+    let &Reading { format, new_side, ref langs, bounds } = reading;
+    let as_record =
+        || birole_record::json::parse(text, new_side, bounds).map(|record| Entry { record, place: place.clone() });
+    let parsed = match (format == InputFormat::Jsonl && !text.trim_start().starts_with('[')).then(as_record) {
+        Some(Ok(entry)) if !translation::may_hold_texts(&entry.record.extra) => return vec![Ok(entry)],
+        parsed => parsed,
     };
+    let fault = parsed.as_ref().and_then(|parsed| parsed.as_ref().err()).cloned();
     let value = match serde_json::from_str::<Value>(text) {
         Ok(value) => value,
         Err(error) => {
@@ -104,24 +96,31 @@ pub(crate) fn sentences(text: &str, place: &Place, reading: &Reading) -> Vec<Res
             return vec![Err(place.malformed(problem))];
         }
     };
-    let holds_values =
-        value.as_array().is_some_and(|items| items.iter().all(|item| item.is_object() || item.is_array()));
-    if holds_values && !ltp::is_bare(&value) {
+    if value.is_array() && !ltp::is_bare(&value) {
+        if lists_scalars(&value) {
+            return vec![Err(place.malformed(NO_WORDS))];
+        } else if depth == DEEPEST {
+            return vec![Err(
+                place.malformed(format!("arrays are nested over {DEEPEST} deep; give one array of records"))
+            )];
+        }
         let items = cut(&text.trim_start()[1..], place.clone());
-        return items.flat_map(|item| sentences(&item.text, &item.place, reading)).collect();
+        return items.flat_map(|item| within(&item.text, &item.place, reading, depth + 1)).collect();
     }
     let id = birole_record::json::id(&value["id"]).unwrap_or_default();
     if let (InputFormat::Jsonl, Some(fields)) = (format, value.as_object())
-        && (translation::key(fields).is_some() || !fields.contains_key("source") && translation::fits(fields))
+        && let Some(record) = translation::record(fields, langs, new_side, format_of(&value) == InputFormat::Jsonl)
     {
-        let entry =
-            translation::record(fields.clone(), langs, new_side).map(|record| Entry { record, place: place.clone() });
+        let entry = record.map(|record| Entry { record, place: place.clone() });
         return vec![entry.map_err(|problem| place.malformed(problem).of_record(&id))];
     }
+    if let Some(Ok(entry)) = parsed {
+        return vec![Ok(entry)];
+    }
     let sides = match if format == InputFormat::Jsonl { format_of(&value) } else { format } {
-        InputFormat::AllenNlp => vec![allennlp::side(&value)],
-        InputFormat::HanLp => hanlp::sides(&value),
-        InputFormat::Ltp => ltp::sides(&value),
+        InputFormat::AllenNlp => vec![allennlp::side(&value, bounds)],
+        InputFormat::HanLp => hanlp::sides(&value, bounds),
+        InputFormat::Ltp => ltp::sides(&value, bounds),
         _ => vec![Err(fault.unwrap_or_else(|| r#"this is no record; write {"source": {"text": "..."}}"#.into()))],
     };
     let batched = sides.len() > 1;
@@ -142,7 +141,7 @@ fn format_of(value: &Value) -> InputFormat {
         InputFormat::AllenNlp
     } else if hanlp::layers(value, "tok").next().is_some() {
         InputFormat::HanLp
-    } else if has("cws") || has("srl") || ltp::is_bare(value) {
+    } else if has("cws") || has("seg") || has("srl") || ltp::is_bare(value) {
         InputFormat::Ltp
     } else {
         InputFormat::Jsonl

@@ -58,8 +58,11 @@ fn other_format(line: &str) -> Option<&'static str> {
     if comment || (line.starts_with('1') && line.split('\t').count() == 10) {
         return Some("conllu");
     }
-    if line.starts_with("<?xml") || line.starts_with("<tmx") {
-        return Some("tmx");
+    if line.starts_with("<?xml") || line.starts_with("<tmx") || line.starts_with("<xliff") {
+        return Some(if line.contains("<xliff") { "xliff" } else { "tmx" });
+    }
+    if line == "WEBVTT" {
+        return Some("vtt");
     }
     let is_record =
         |json: serde_json::Value| ["source", "translation", "verbs"].iter().any(|key| json.get(key).is_some());

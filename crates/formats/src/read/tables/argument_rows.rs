@@ -3,7 +3,7 @@
 use std::{collections::HashMap, iter};
 
 use birole_record::{
-    Argument, CharRange, Frame, Link, Pair, Record, Side, Span,
+    Argument, Bounds, CharRange, Frame, Link, Pair, Record, Side, Span,
     json::{char_span, put_in_text_order},
 };
 
@@ -80,6 +80,7 @@ pub(crate) fn entries(
     rows: impl Iterator<Item = Result<Row, Error>> + Send + 'static,
     names: &[String],
     new_side: NewSide,
+    bounds: Bounds,
 ) -> Entries {
     let (columns, mut rows): (Columns, _) =
         (names.iter().map(|name| name.to_lowercase()).zip(0..).collect(), rows.peekable());
@@ -92,8 +93,12 @@ pub(crate) fn entries(
                     && ["id", "source_text", "target_text"].iter().all(|it| next.text(it) == head.text(it))
             };
             let mut record = bare(&head, new_side);
-            let mut add =
-                |row: &Row| add(&mut record, &Cells { row, columns: &columns }).map_err(|it| row.place.malformed(it));
+            let mut add = |row: &Row| {
+                let added = add(&mut record, &Cells { row, columns: &columns });
+                let arguments = |frame: &Frame| frame.arguments.len();
+                let within = |side: &Side| bounds.check_frames(&side.text, side.frames.iter().map(arguments));
+                added.and_then(|()| record.sides().try_for_each(within)).map_err(|it| row.place.malformed(it))
+            };
             let rest = iter::from_fn(|| rows.next_if(|row| row.as_ref().is_ok_and(continues))?.ok());
             let added = rest.fold(add(&first), |added, row| added.and_then(|()| add(&row)));
             added.map_err(|error| error.of_record(&record.id))?;

@@ -28,6 +28,8 @@ pub(crate) struct Dialect {
     /// Whether quotes round a cell are always quoting, as in CSV. If not, they are so only round a cell that needs
     /// quoting.
     pub always_quotes: bool,
+    /// Whether a comma in a cell calls for quotes, as it does for Excel whatever the separator.
+    pub quotes_commas: bool,
     /// Whether a space follows each separator.
     pub spaced: bool,
 }
@@ -39,6 +41,9 @@ impl Dialect {
     }
 
     fn try_split(self, mut text: &str) -> Result<Vec<String>, BadQuote> {
+        // A quotation in one language has its marks in the other too.
+        let quotes_commas =
+            self.quotes_commas && !text.split(self.separator).any(|cell| cell.starts_with(['“', '「', '『']));
         let mut cells = Vec::new();
         loop {
             let plain = text.split(self.separator).next().unwrap_or_default();
@@ -46,7 +51,9 @@ impl Dialect {
                 Some(None) => return Err(BadQuote::Open),
                 Some(Some((inside, after))) => {
                     let after = after.trim_start_matches(' ');
-                    let needed = self.always_quotes || inside.contains(['"', '\n', '\r', self.separator]);
+                    let needed = self.always_quotes
+                        || inside.contains(['"', '\n', '\r', self.separator])
+                        || quotes_commas && inside.contains(',');
                     match after.is_empty() || after.starts_with(self.separator) {
                         true if needed => (inside.replace("\"\"", "\""), after),
                         false if inside.contains(['\n', '\r']) => return Err(BadQuote::Misplaced),
@@ -66,6 +73,15 @@ impl Dialect {
     }
 }
 
+/// Whether Excel could have saved this line of a TSV: it leaves no comma and no quote outside a quoted cell.
+pub(crate) fn is_as_from_excel(line: &str) -> bool {
+    line.split('\t').all(|cell| match cell.strip_prefix('"').map(quoted) {
+        None => !cell.contains([',', '"']) || cell.ends_with('"'),
+        Some(Some((inside, after))) => after.is_empty() && inside.contains([',', '"']),
+        Some(None) => true,
+    })
+}
+
 /// What stands before the closing quote, and after it.
 fn quoted(text: &str) -> Option<(&str, &str)> {
     let mut from = 0;
@@ -78,6 +94,7 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Row {
     pub cells: Vec<String>,
     pub place: Place,

@@ -1,12 +1,15 @@
 //! Which columns of a table hold what.
 
+use std::collections::HashSet;
+
+use birole_record::json::free_name;
+
 use super::cells::Row;
 use crate::{
     Error,
     language::{self, is_among, words},
-    read::{Entry, NewSide, ReadOptions},
+    read::{Entry, NewSide, ReadOptions, unwrap::is_name},
 };
-use birole_record::json::add_own_field;
 
 const SOURCE: &str = "source src original 原文 源文 源语言";
 const TARGET: &str = "target tgt trg translation translated 译文 譯文 目标语言";
@@ -19,29 +22,47 @@ pub(crate) struct Columns {
     id: Option<usize>,
     /// The source's column, and the target's if there is one.
     pub sides: Vec<usize>,
+    /// Each other column, with the name of its field.
+    own: Vec<(usize, String)>,
 }
 
 impl Columns {
+    fn new(names: Vec<String>, id: Option<usize>, sides: Vec<usize>, options: &ReadOptions) -> Result<Self, String> {
+        options.limits.check_columns(names.len())?;
+        let (id, mut taken, mut own) = (id.filter(|id| !sides.contains(id)), HashSet::new(), Vec::new());
+        for (column, name) in names.iter().enumerate().filter(|(at, _)| Some(*at) != id && !sides.contains(at)) {
+            let name = if name.is_empty() { format!("column {}", column + 1) } else { name.clone() };
+            let name = free_name(name, |name| taken.contains(name));
+            taken.insert(name.clone());
+            own.push((column, name));
+        }
+        Ok(Self { names, id, sides, own })
+    }
+
     /// The columns that `row` names, if it is a header. A header may still fail to say which are wanted.
-    pub fn from_header(row: &Row, options: &ReadOptions) -> Option<Result<Self, String>> {
-        let names = Vec::from_iter(row.cells[..row.width()].iter().map(|cell| cell.trim().to_string()));
+    pub fn from_header(row: &Row, below: &[Row], options: &ReadOptions) -> Option<Result<Self, String>> {
+        let seen = row.width().min(options.limits.max_columns.saturating_add(1));
+        let names = Vec::from_iter(row.cells[..seen].iter().map(|cell| cell.trim().to_string()));
         let find = |wanted: &str| names.iter().position(|name| name.to_lowercase() == wanted.to_lowercase());
         let sides = match numbers(&options.columns) {
-            _ if options.columns.is_empty() => known_sides(&names, &options.langs)?,
+            _ if options.columns.is_empty() => sides_with_text(&names, below, &options.langs)?,
             Some(numbers) => known_sides(&names, &options.langs).map(|_| Ok(numbers))?,
             None => Ok(options.columns.iter().map(|name| find(name)).collect::<Option<_>>()?),
         };
         let id = find("id").or(find("编号")).or(find("序号"));
-        Some(sides.map(|sides| Self { id: id.filter(|id| !sides.contains(id)), sides, names }))
+        Some(
+            options.limits.check_columns(row.width()).and(sides).and_then(|sides| Self::new(names, id, sides, options)),
+        )
     }
 
     /// A source and a target, with no header.
     pub fn of_pairs() -> Self {
-        Self { names: vec![String::new(); 2], id: None, sides: vec![0, 1] }
+        Self { names: vec![String::new(); 2], id: None, sides: vec![0, 1], own: Vec::new() }
     }
 
     /// The columns of a table with no header, whose rows are this wide: the texts, perhaps after a number.
     pub fn without_header(first: &Row, width: usize, options: &ReadOptions) -> Result<Self, String> {
+        options.limits.check_columns(width)?;
         let numbered = width == 3 && first.cells[0].trim().parse::<u64>().is_ok();
         let sides = match numbers(&options.columns) {
             None => {
@@ -58,7 +79,7 @@ impl Columns {
                 ));
             }
         };
-        Ok(Self { names: vec![String::new(); width], id: (numbered && !sides.contains(&0)).then_some(0), sides })
+        Self::new(vec![String::new(); width], numbered.then_some(0), sides, options)
     }
 
     pub fn entry(&self, row: &Row, new_side: NewSide) -> Result<Entry, Error> {
@@ -77,12 +98,7 @@ impl Columns {
         });
         let mut entry = Entry::new(&row.place, sides.next().unwrap_or_default(), sides.next());
         entry.record.id = id.into();
-        for (column, name) in
-            self.names.iter().enumerate().filter(|(at, _)| Some(*at) != self.id && !self.sides.contains(at))
-        {
-            let name = if name.is_empty() { format!("column {}", column + 1) } else { name.clone() };
-            add_own_field(&mut entry.record, name, cell(column).into());
-        }
+        entry.record.extra = self.own.iter().map(|(column, name)| (name.clone(), cell(*column).into())).collect();
         Ok(entry)
     }
 }
@@ -90,6 +106,29 @@ impl Columns {
 /// Columns that are all given by number, as indices.
 fn numbers(columns: &[String]) -> Option<Vec<usize>> {
     columns.iter().map(|column| column.parse::<usize>().ok()?.checked_sub(1)).collect()
+}
+
+/// As [`known_sides`], but a column such as `source` gives way if it holds only names, of a newspaper or a language,
+/// and the header has other columns with sentences.
+fn sides_with_text(names: &[String], below: &[Row], langs: &[String]) -> Option<Result<Vec<usize>, String>> {
+    let named = known_sides(names, langs)?;
+    let Ok(sides) = &named else { return Some(named) };
+    let cells = |column: usize| {
+        below.iter().filter_map(move |row| Some(row.cells.get(column)?.trim())).filter(|it| !it.is_empty())
+    };
+    let has_sentences = |column: usize| cells(column).any(|cell| !is_name(cell));
+    let has_languages =
+        |column: usize| cells(column).next().is_some() && cells(column).all(|it| language::named(it).is_some());
+    let gives_way =
+        |column: usize| sides.contains(&column) && !has_sentences(column) && language::named(&names[column]).is_none();
+    let rest = Vec::from_iter(
+        names.iter().enumerate().map(|(at, name)| if gives_way(at) { String::new() } else { name.clone() }),
+    );
+    let is_better = |others: &Vec<usize>| {
+        let is_text = |&column: &usize| has_sentences(column) || language::named(&names[column]).is_some();
+        others.len() >= sides.len() && (others.iter().all(is_text) || sides.iter().any(|&side| has_languages(side)))
+    };
+    Some(known_sides(&rest, langs).and_then(Result::ok).filter(is_better).map_or(named.clone(), Ok))
 }
 
 /// The sides that a header names by their part or by their language.
@@ -129,6 +168,7 @@ fn known_sides(names: &[String], langs: &[String]) -> Option<Result<Vec<usize>, 
         (Some(source), Some(target), _) if source != target => vec![source, target],
         (_, _, &[source, target]) => vec![source, target],
         (_, _, [_, _, ..]) => return Some(Err(unclear())),
+        (None, Some(target), []) if part(TEXT).is_some_and(|text| text != target) => vec![part(TEXT)?, target],
         (_, Some(target), &[source]) | (Some(source), _, &[target]) if source != target => vec![source, target],
         _ => {
             let text = languages.pop().or(part(TEXT)).or(source)?;

@@ -1,7 +1,8 @@
 //! Trees in brackets, `(S (NP (PRP We)) (VP (VBD ran)))`, one for each sentence or in Berkeley's k-best lists.
 //!
 //! Trees over the same words that a blank line ends are one sentence's k-best list. Once a run of lines has held two
-//! different sentences, the file is known to have one tree for each, and its blank lines mean nothing.
+//! different sentences, the file is known to have one tree for each, and its blank lines end nothing. Where
+//! trees come after their scores, a blank line that ends nothing may be a failed parse.
 
 use std::{collections::VecDeque, iter::Peekable};
 
@@ -21,16 +22,42 @@ pub(crate) struct Bracketed {
     ready: VecDeque<Result<Parses, Error>>,
     one_each: bool,
     seen_list: bool,
+    seen_scores: bool,
+    /// The blank lines before what is ready.
+    spare: Option<std::iter::RepeatN<Parses>>,
     limits: ReadLimits,
 }
 
 impl Bracketed {
     pub fn new(lines: LineStream, limits: ReadLimits) -> Self {
-        Self { lines: lines.peekable(), ready: VecDeque::new(), one_each: false, seen_list: false, limits }
+        Self {
+            lines: lines.peekable(),
+            ready: VecDeque::new(),
+            one_each: false,
+            seen_list: false,
+            seen_scores: false,
+            spare: None,
+            limits,
+        }
     }
 
-    fn skip_blank(&mut self) -> bool {
-        self.lines.next_if(|line| line.as_ref().is_ok_and(Line::is_blank)).is_some()
+    fn skip_blank(&mut self) -> Option<Place> {
+        Some(self.lines.next_if(|line| line.as_ref().is_ok_and(Line::is_blank))?.ok()?.place)
+    }
+
+    /// Passes blank lines, and counts those that may be failed parses.
+    fn pass_blanks(&mut self) {
+        let first = self.skip_blank();
+        let count = first.iter().count() + std::iter::from_fn(|| self.skip_blank()).count();
+        let is_scored =
+            |line: &Line| line.text.split_once('(').is_some_and(|(it, _)| !it.trim().is_empty() && are_scores(it));
+        self.seen_scores |= self.lines.peek().is_some_and(|line| line.as_ref().is_ok_and(is_scored));
+        if let Some(place) = first.filter(|_| self.seen_scores) {
+            self.spare = Some(std::iter::repeat_n(
+                Parses { is_blank_line: true, ..Parses::new(place, Vec::new(), Vec::new()) },
+                count,
+            ));
+        }
     }
 
     /// Reads lines until their brackets balance.
@@ -57,7 +84,7 @@ impl Bracketed {
     /// Reads one k-best list. If two trees turn out to have different words, it stops there: the file has one tree for
     /// each sentence.
     fn read_on(&mut self) {
-        while self.skip_blank() {}
+        self.pass_blanks();
         let mut words = None;
         while let Some(tree) = self.tree() {
             if let Ok(tree) = &tree {
@@ -69,7 +96,7 @@ impl Bracketed {
             if self.one_each {
                 return;
             }
-            if self.skip_blank() {
+            if self.skip_blank().is_some() {
                 self.seen_list = true;
                 break;
             }
@@ -88,7 +115,7 @@ impl Iterator for Bracketed {
         if self.ready.is_empty() {
             self.read_on();
         }
-        self.ready.pop_front()
+        self.spare.as_mut().and_then(Iterator::next).map(Ok).or_else(|| self.ready.pop_front())
     }
 }
 
@@ -100,8 +127,9 @@ pub(crate) fn are_scores(text: &str) -> bool {
     text.split_whitespace().all(|score| score.parse::<f64>().is_ok())
 }
 
-/// One tree, after any scores. It may have several roots, or no word if the parse failed.
+/// One tree, after any scores or an id such as `<s1>`. It may have several roots, or no word if the parse failed.
 pub(crate) fn parse(text: &str, place: &Place, limits: &ReadLimits) -> Result<Parses, Error> {
+    let text = text.strip_prefix('<').and_then(|rest| rest.split_once('>')).map_or(text, |(_, tree)| tree);
     let Some((_, brackets)) = text.split_once('(').filter(|(scores, _)| are_scores(scores)) else {
         return Err(place.malformed("this is not a tree; give bracketed trees, Berkeley or BLLIP lists, or CoNLL-U"));
     };
@@ -132,5 +160,5 @@ pub(crate) fn parse(text: &str, place: &Place, limits: &ReadLimits) -> Result<Pa
         return Err(fault("opens more brackets than it closes"));
     }
     let trees = if words.is_empty() { Vec::new() } else { vec![tree.finish()] };
-    Ok(Parses { place: place.clone(), words, trees })
+    Ok(Parses::new(place.clone(), words, trees))
 }

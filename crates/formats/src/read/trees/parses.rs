@@ -13,9 +13,15 @@ pub struct Parses {
     pub words: Vec<String>,
     /// Its trees, best first. A failed parse has none.
     pub trees: Vec<Tree>,
+    /// Whether it is only a spare blank line, which is a failed parse if the next tree is not this sentence's.
+    pub(crate) is_blank_line: bool,
 }
 
 impl Parses {
+    pub(crate) fn new(place: Place, words: Vec<String>, trees: Vec<Tree>) -> Self {
+        Self { place, words, trees, is_blank_line: false }
+    }
+
     /// Adds the next entry of a k-best list.
     pub(crate) fn followed_by(mut self, next: Self) -> Result<Self, Error> {
         if self.words.is_empty() {

@@ -6,8 +6,17 @@ use quick_xml::escape::unescape;
 
 use crate::ReadLimits;
 
+/// What expanding an entity costs besides its text, in bytes.
+const EXPANSION: usize = 64;
+
 #[derive(Default)]
-pub(crate) struct Entities(HashMap<String, String>);
+pub(crate) struct Entities {
+    texts: HashMap<String, String>,
+    /// How many of the declared ones the present unit has used.
+    pub expanded: usize,
+    /// The bytes that all expansions have cost.
+    pub cost: usize,
+}
 
 impl Entities {
     /// Those that a document type declaration spells out.
@@ -18,17 +27,12 @@ impl Entities {
             let quote = rest.chars().next().filter(|first| ['"', '\''].contains(first))?;
             Some((name.into(), rest[1..].split_once(quote)?.0.into()))
         });
-        Self(declarations.collect())
+        Self { texts: declarations.collect(), ..Self::default() }
     }
 
-    /// Adds the text of `&name;` to `out`. `expanded` counts the declared entities that the unit has used.
-    pub fn expand(
-        &self,
-        name: &str,
-        out: &mut String,
-        expanded: &mut usize,
-        limits: &ReadLimits,
-    ) -> Result<(), String> {
+    /// The text of `&name;`.
+    pub fn expand(&mut self, name: &str, limits: &ReadLimits) -> Result<String, String> {
+        let mut out = String::new();
         let reference = format!("&{name};");
         let mut pending = vec![reference.as_str()];
         while let Some(text) = pending.pop() {
@@ -43,23 +47,23 @@ impl Entities {
             };
             let (reference, after) = rest.split_at(end + 1);
             pending.push(after);
-            match (unescape(reference), self.0.get(&reference[1..end])) {
+            match (unescape(reference), self.texts.get(&reference[1..end])) {
                 (Ok(text), _) => out.push_str(&text),
                 (_, None) => {
                     return Err(format!("{reference} is no entity of XML or of this file; write the character"));
                 }
-                _ if *expanded >= limits.max_xml_entities => {
+                _ if self.expanded >= limits.max_xml_entities => {
                     let limit = limits.max_xml_entities;
                     return Err(format!(
                         "this unit expands more than the limit of {limit} entities (`max_xml_entities`)"
                     ));
                 }
                 (_, Some(text)) => {
-                    *expanded += 1;
+                    (self.expanded, self.cost) = (self.expanded + 1, self.cost + EXPANSION + text.len());
                     pending.push(text);
                 }
             }
         }
-        Ok(())
+        Ok(out)
     }
 }

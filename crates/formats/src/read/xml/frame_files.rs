@@ -20,19 +20,24 @@ const DEEPEST: usize = 64;
 
 /// Reads a `.tar.gz` of frame files, or a folder that holds them itself or under `frames`.
 ///
-/// The rolesets are in the order of their names, however the files were stored.
-pub fn read_frame_files(path: &Path) -> Result<Lexicon, Error> {
+/// The rolesets are in the order of their names, however the files were stored. An ill-formed file is left out, and `warn`
+/// hears why, unless no other has a roleset.
+pub fn read_frame_files(path: &Path, warn: &dyn Fn(&Error)) -> Result<Lexicon, Error> {
     let files = if path.is_dir() { in_folder(path) } else { in_archive(path, open_file(path)?) };
     let mut files = files.map_err(|cause| io_error(path, cause))?;
     files.sort();
-    let mut rolesets = Vec::new();
+    let (mut rolesets, mut faults) = (Vec::new(), Vec::new());
     for (file, bytes) in &files {
-        rolesets.extend(parse(file, bytes)?);
+        match parse(file, bytes) {
+            Ok(found) => rolesets.extend(found),
+            Err(fault) => faults.push(fault),
+        }
     }
     if rolesets.is_empty() {
         let problem = "it holds no roleset; give a .tar.gz or a folder of PropBank's frame files (*.xml)";
-        return Err(Error::Unusable { file: name(path), problem });
+        return Err(faults.into_iter().next().unwrap_or(Error::Unusable { file: name(path), problem }));
     }
+    faults.iter().for_each(warn);
     rolesets.sort_by(|a, b| a.id.cmp(&b.id));
     rolesets.dedup_by(|a, b| a.id == b.id);
     Ok(rolesets.into())

@@ -1,7 +1,10 @@
 //! Formats in XML.
 
-pub(super) mod entities;
+mod entities;
 pub(super) mod frame_files;
+mod segment;
+pub(super) mod stream;
 pub(super) mod tbx;
 pub(super) mod tmx;
 mod tree;
+pub(super) mod xliff;

@@ -1,190 +1,100 @@
 //! TMX 1.4 translation memories, a unit at a time.
 
-use birole_record::Language;
+use birole_record::{Language, Record};
 
-use std::io::{self, BufRead, Read};
-
-use quick_xml::{
-    Reader,
-    events::{BytesStart, Event},
+use super::{
+    segment,
+    stream::{Element, Node, XmlStream},
 };
-
-use super::entities::Entities;
 use crate::{
-    Error, Place, ReadLimits, language,
-    read::{
-        Entries, Entry, NewSide,
-        text::{Lines, as_text},
-    },
+    Error, Place, language,
+    read::{Entries, Entry, NewSide, text::Lines},
+    write::tmx::SCORE,
 };
-
-/// These hold the original file's formatting codes, and no text.
-const CODES: [&[u8]; 5] = [b"bpt", b"ept", b"it", b"ph", b"ut"];
-
-/// Bytes that know which line they have got to.
-struct Counted {
-    bytes: Box<dyn BufRead + Send>,
-    place: Place,
-    /// How many more may be read for the present unit.
-    allowance: usize,
-}
-
-impl Read for Counted {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.fill_buf()?.read(buffer)?;
-        self.consume(count);
-        Ok(count)
-    }
-}
-
-impl BufRead for Counted {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.allowance == 0 { Err(io::ErrorKind::FileTooLarge.into()) } else { self.bytes.fill_buf() }
-    }
-
-    fn consume(&mut self, count: usize) {
-        let taken = self.bytes.fill_buf().unwrap_or_default().iter().take(count);
-        self.place.line += taken.filter(|&&byte| byte == b'\n').count() as u64;
-        self.allowance = self.allowance.saturating_sub(count);
-        self.bytes.consume(count);
-    }
-}
 
 struct Units {
-    reader: Reader<Counted>,
+    xml: XmlStream,
     side: NewSide,
     /// The source's language and the target's: those asked for, then the header's, then as they come.
     langs: Vec<String>,
-    asked: bool,
+    /// How many of them were asked for.
+    asked: usize,
     /// Whether some unit has had the source's language, and the target's; nothing before the first unit.
     seen: Option<[bool; 2]>,
-    entities: Entities,
-    limits: ReadLimits,
-    /// The names of the elements that are open.
-    open: Vec<Vec<u8>>,
-    seen_root: bool,
     ended: bool,
 }
 
 struct Unit {
     place: Place,
-    id: String,
+    element: Element,
     /// Each language's tag and text.
     variants: Vec<(String, String)>,
-    /// How many of the file's own entities it has used.
-    expanded: usize,
+    score: Option<serde_json::Number>,
     fault: Option<String>,
 }
 
 pub(crate) fn entries(lines: Lines, side: NewSide, langs: &[String]) -> Entries {
-    let Lines { bytes, place, limits, .. } = lines;
-    let mut reader = Reader::from_reader(Counted { bytes, place: Place { line: 1, ..place }, allowance: 0 });
-    reader.config_mut().expand_empty_elements = true;
-    let (langs, asked) = (langs.to_vec(), langs.len() > 1);
-    let (entities, open) = (Entities::default(), Vec::new());
-    Box::new(Units { reader, side, langs, asked, seen: None, entities, limits, open, seen_root: false, ended: false })
+    let xml = XmlStream::new(lines.bytes, lines.place, "tmx", lines.limits);
+    Box::new(Units { xml, side, langs: langs.to_vec(), asked: langs.len(), seen: None, ended: false })
 }
 
 impl Iterator for Units {
     type Item = Result<Entry, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let unit = (!self.ended).then(|| self.unit())?;
+        let unit = (!self.ended).then(|| self.next_unit())?;
         self.ended = !matches!(unit, Ok(Some(_)));
         unit.transpose().map(|unit| self.entry(unit?))
     }
 }
 
-impl Units {
-    /// Nothing can be read past a fault in the XML, so it is one of the whole file.
-    fn broken(&self, problem: impl ToString) -> Error {
-        let Counted { place, allowance, .. } = self.reader.get_ref();
-        place.refusal(match allowance {
-            0 => self.limits.too_long("unit"),
-            _ => format!("this is not whole, well-formed TMX: {}; export the file again", problem.to_string()),
-        })
-    }
+/// The language that an element names as the source's, unless it leaves that open.
+fn source_language(element: &Element) -> Option<String> {
+    Some(element.get("srclang")).filter(|lang| !lang.is_empty() && !lang.starts_with('*')).map(String::from)
+}
 
-    fn unit(&mut self) -> Result<Option<Unit>, Error> {
-        let (mut buffer, mut unit) = (Vec::new(), None::<Unit>);
-        loop {
-            buffer.clear();
-            if unit.is_none() {
-                self.reader.get_mut().allowance = self.limits.max_line_bytes;
-            }
-            let event = self.reader.read_event_into(&mut buffer).map_err(|error| self.broken(error))?;
-            let text = as_text(&event, self.limits.encoding, &self.reader.get_ref().place)?;
-            match &event {
-                Event::Start(start) => self.start(start, &mut unit)?,
-                Event::DocType(_) => self.entities = Entities::declared(text),
-                Event::End(_) if self.open.pop().is_some_and(|name| name == b"tu") && unit.is_some() => {
-                    return Ok(unit);
+impl Units {
+    fn next_unit(&mut self) -> Result<Option<Unit>, Error> {
+        while let Some(node) = self.xml.next_node()? {
+            match node {
+                Node::Start(header) if header.name == "header" && self.langs.is_empty() => {
+                    self.langs.extend(source_language(&header));
                 }
-                Event::Eof if self.seen_root && self.open.is_empty() => return self.check_languages().map(|()| None),
-                Event::Eof => return Err(self.broken("the file ends before `</tmx>`")),
-                Event::Text(_) | Event::CData(_) => self.add_text(text, false, &mut unit),
-                Event::GeneralRef(_) => self.add_text(text, true, &mut unit),
+                Node::Start(unit) if unit.name == "tu" => return self.unit(unit).map(Some),
                 _ => {}
             }
         }
+        self.check_languages().map(|()| None)
     }
 
-    /// Adds text, or the entity of that name, to the segment that is open.
-    fn add_text(&self, text: &str, is_entity: bool, unit: &mut Option<Unit>) {
-        let inside = |names: &[&[u8]]| self.open.iter().any(|name| names.contains(&&name[..]));
-        let Some(Unit { variants, expanded, fault: fault @ None, .. }) = unit else { return };
-        match variants.last_mut().filter(|_| inside(&[b"seg"]) && !inside(&CODES)) {
-            Some((_, segment)) if is_entity => {
-                *fault = self.entities.expand(text, segment, expanded, &self.limits).err()
+    fn unit(&mut self, element: Element) -> Result<Unit, Error> {
+        let (place, xml) = (self.xml.place().clone(), &mut self.xml);
+        let (depth, mut unit) = (xml.depth(), Unit { place, element, variants: Vec::new(), score: None, fault: None });
+        xml.start_unit();
+        while let Some(node) = xml.next_within(depth)? {
+            let Node::Start(element) = node else { continue };
+            match (element.name.as_str(), unit.variants.last_mut()) {
+                ("tu", _) => return Err(xml.broken("a `<tu>` stands inside another")),
+                ("tuv", _) => unit.variants.push((element.get("lang").into(), String::new())),
+                ("seg", Some((_, text))) => *text += &segment::text(xml, &mut unit.fault)?,
+                ("prop", _) if element.get("type") == SCORE => unit.score = xml.pass()?.trim().parse().ok(),
+                _ => {}
             }
-            Some((_, segment)) => segment.push_str(&text.replace("\r\n", "\n")),
-            None => {}
         }
+        Ok(unit)
     }
 
     /// Refuses a file in which no unit has one of the languages asked for.
     fn check_languages(&self) -> Result<(), Error> {
-        let missing = self.seen.iter().flatten().zip(&self.langs).find(|(seen, _)| self.asked && !**seen);
+        let missing = self.seen.iter().flatten().zip(&self.langs).find(|(seen, _)| self.asked > 1 && !**seen);
         let problem =
             missing.map(|(_, lang)| format!("no unit is in {lang}; name two languages of the file with `langs`"));
-        problem.map_or(Ok(()), |problem| Err(self.reader.get_ref().place.refusal(problem)))
+        problem.map_or(Ok(()), |problem| Err(self.xml.place().refusal(problem)))
     }
 
-    fn start(&mut self, start: &BytesStart<'_>, unit: &mut Option<Unit>) -> Result<(), Error> {
-        let attribute = |name: &[u8]| {
-            let found = start
-                .attributes()
-                .with_checks(false)
-                .map_while(Result::ok)
-                .find(|it| it.key.local_name().as_ref().eq_ignore_ascii_case(name))?;
-            quick_xml::escape::unescape(&String::from_utf8_lossy(&found.value)).ok().map(String::from)
-        };
-        let name = start.local_name().as_ref().to_ascii_lowercase();
-        match (&name[..], unit) {
-            (b"tmx", _) => self.seen_root = true,
-            _ if !self.seen_root => return Err(self.broken("it does not start with `<tmx>`")),
-            (b"header", _) if self.langs.is_empty() => {
-                self.langs.extend(attribute(b"srclang").filter(|lang| !lang.starts_with('*')));
-            }
-            (b"tu", Some(_)) => return Err(self.broken("a `<tu>` stands inside another")),
-            (b"tu", unit) => {
-                let (place, id) = (self.reader.get_ref().place.clone(), attribute(b"tuid").unwrap_or_default());
-                *unit = Some(Unit { place, id, variants: Vec::new(), expanded: 0, fault: None });
-            }
-            (b"tuv", Some(unit)) => unit.variants.push((attribute(b"lang").unwrap_or_default(), String::new())),
-            _ => {}
-        }
-        self.open.push(name);
-        let limit = self.limits.max_xml_depth;
-        if self.open.len() > limit {
-            let problem = format!("elements are nested deeper than the limit of {limit} (`max_xml_depth`)");
-            return Err(self.reader.get_ref().place.refusal(problem));
-        }
-        Ok(())
-    }
-
-    fn entry(&mut self, Unit { place, id, mut variants, fault, .. }: Unit) -> Result<Entry, Error> {
-        let malformed = |problem: &str| Err(place.malformed(problem).of_record(&id));
+    fn entry(&mut self, Unit { place, element, mut variants, score, fault }: Unit) -> Result<Entry, Error> {
+        let id = element.get("tuid");
+        let malformed = |problem: &str| Err(place.malformed(problem).of_record(id));
         if let Some(fault) = fault {
             return malformed(&fault);
         }
@@ -192,26 +102,38 @@ impl Units {
             return malformed("a `<tuv>` of this unit has no language; give it `xml:lang`");
         }
         let tags = Vec::from_iter(variants.iter().map(|(lang, _)| lang.as_str())).join(", ");
-        let mut sides = Vec::new();
+        // A unit's own source comes before the file's, and then its target is whatever else it has.
+        let is_other = |own: &String| {
+            self.langs.first().is_some_and(|it| language::find([own.as_str()].into_iter(), it).is_none())
+        };
+        let own = source_language(&element).filter(|_| self.asked == 0);
+        let mut turned = own.clone().filter(is_other).map(|own| vec![own]);
+        self.langs.extend(own.filter(|_| self.langs.is_empty()));
+        let (langs, mut sides, mut taken) = (turned.as_mut().unwrap_or(&mut self.langs), Vec::new(), Vec::new());
         for nth in 0..2 {
-            if self.langs.len() == nth {
-                self.langs.extend(variants.first().map(|(lang, _)| lang.clone()));
+            if langs.len() == nth {
+                langs.extend(variants.first().map(|(lang, _)| lang.clone()));
             }
-            let wanted = self.langs.get(nth).map_or("", String::as_str);
+            let wanted = langs.get(nth).map_or("", String::as_str);
             let found = language::find(variants.iter().map(|(lang, _)| lang.as_str()), wanted);
             self.seen.get_or_insert_default()[nth] |= found.is_some();
             let (lang, text) = found.map_or((wanted.into(), String::new()), |at| variants.remove(at));
             let mut side = (self.side)(&text);
             side.lang = Some(Language::bare_code(&lang)).filter(|lang| !lang.is_empty());
-            sides.push((side, found.is_some()));
+            taken.extend(found.map(|_| lang));
+            sides.push(side);
+        }
+        if let Some((lang, _)) = variants.iter().find(|(lang, _)| taken.iter().any(|it| it.eq_ignore_ascii_case(lang)))
+        {
+            return malformed(&format!("this unit has several texts in {lang}; give each a unit of its own"));
         }
         // A unit may lack a translation. But one with none of the languages, or more than two, needs them named.
-        if !variants.is_empty() && (!self.asked || sides.iter().all(|(_, found)| !found)) {
+        if !variants.is_empty() && (self.asked < 2 || taken.is_empty()) {
             return malformed(&format!("this unit is in {tags}; name two languages of the file with `langs`"));
         }
-        let (target, source) = (sides.pop().map(|(side, _)| side), sides.pop().unwrap_or_default().0);
-        let mut entry = Entry::new(&place, source, target);
-        entry.record.id = id;
+        let mut entry = Entry::new(&place, sides.remove(0), sides.pop());
+        entry.record.id = id.into();
+        entry.record.extra.extend(score.map(|score| (Record::ALIGNMENT_SCORE.into(), score.into())));
         Ok(entry)
     }
 }
