@@ -3,7 +3,7 @@
 from . import spark
 from ._files import read, write
 from ._jobs import TrainingReport, combine, evaluate, train
-from ._labeller import Labeller, align
+from ._labeller import Labeller, align, events
 from ._record import (
     Argument,
     Check,
@@ -39,6 +39,7 @@ __all__ = [
     "align",
     "combine",
     "evaluate",
+    "events",
     "read",
     "render",
     "spark",

@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice
@@ -9,7 +10,7 @@ from typing import Any, Literal
 
 from . import _native
 from ._items import Item, Names, Path, Sentence, to_json, to_json_or_error
-from ._record import Record, from_json
+from ._record import Json, Record, from_json
 
 Job = Literal["label", "align", "check", "project"]
 
@@ -89,6 +90,25 @@ class Labeller:
             raise TypeError("pipe takes many items; put a single one in a list")
         return self._run(self._engine.stream(job), map(to_json_or_error, items))
 
+    def events(self, items: Iterable[Item]) -> list[Json]:
+        """A row for each event, as `birole events` gives them, for `pandas.DataFrame`. Raw text is labelled first.
+
+        An item that cannot be labelled has no rows, and gives a warning.
+        """
+        if isinstance(items, str | bytes | Mapping | Record):
+            raise TypeError("events takes many items; put a single one in a list")
+        stream = self._engine.stream("label" if self._options["tokenized"] else "label_raw")
+        rows = []
+        for record in self._run(stream, map(to_json_or_error, items)):
+            if record.error is not None:
+                warnings.warn(f"record {record.id}: {record.error}", stacklevel=2)
+            rows += self._events(record)
+        return rows
+
+    def _events(self, record: Record) -> list[Json]:
+        rows: list[Json] = json.loads(self._engine.events(record._json))
+        return rows
+
     def read_documents(
         self, *paths: Path, unpaired: bool = False, sentence_lines: bool = False, encoding: str | None = None
     ) -> Iterator[Record]:
@@ -123,6 +143,11 @@ class Labeller:
 def align(pairs: Iterable[Item], **options: Any) -> Iterator[Record]:
     """Gives each pair its tokens and `word_links`, lazily and in order. The keywords are those of `Labeller`."""
     return Labeller(**options).pipe(pairs, "align")
+
+
+def events(items: Iterable[Item], **options: Any) -> list[Json]:
+    """A row for each event of raw or labelled items, for `pandas.DataFrame`. The keywords are those of `Labeller`."""
+    return Labeller(**options).events(items)
 
 
 def _terms(glossary: Path | Iterable[Any], langs: Names | None) -> list[Any]:

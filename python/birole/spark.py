@@ -2,17 +2,18 @@
 
 import os
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from ._labeller import Labeller
+from ._labeller import Job, Labeller
+from ._record import Record
 
 if TYPE_CHECKING:
     from pyspark.sql import Column, DataFrame
 
-__all__ = ["check", "label"]
+__all__ = ["check", "events", "label"]
 
 # How many rows go back to Spark together, which bounds a worker's memory.
 _ROWS = 500
@@ -27,6 +28,20 @@ _DETAILS = "probability: double, role: string, predicate: string, message: strin
 _FINDING = f"struct<kind: string, severity: string, source: struct<{_EXCERPT}>, target: struct<{_EXCERPT}>, {_DETAILS}>"
 _RECORD = f"source: {_SIDE}, target: {_SIDE}, word_links: array<array<int>>, pairs: array<{_PAIR}>, error: string"
 _CHECK = f"check: struct<score: double, similarity: double, findings: array<{_FINDING}>>"
+_EVENT = {
+    **dict.fromkeys(["lang", "predicate", "lemma", "roleset", "agent", "patient"], "string"),
+    "negated": "boolean",
+    **dict.fromkeys(["modal", "time", "place", "agent_head", "patient_head", "time_head", "place_head"], "string"),
+    "light_verb": "string",
+    **{f"{name}_{end}": "int" for name in ("predicate", "agent", "patient") for end in ("start", "end")},
+    "score": "double",
+    "sentence": "string",
+    "arguments": "array<struct<role: string, text: string, head: string, start: int, end: int, score: double>>",
+}
+_EVENT_ROW = {"side": "string", **_EVENT, **{f"partner_{name}": kind for name, kind in _EVENT.items()}, "error": "string"}
+
+# What a worker makes of a record, with its labeller.
+_Value = Callable[[Labeller, Record], Any]
 
 
 def label(
@@ -36,15 +51,41 @@ def label(
 
     `options` are those of `Labeller`. A row that cannot be labelled, such as one with a null text, has an `error`.
     """
-    return _add_column(df, [source] if target is None else [source, target], output, False, options)
+    return _add_column(df, [source] if target is None else [source, target], output, f"struct<{_RECORD}>", "label", _whole, options)
 
 
 def check(df: "DataFrame", source: str, target: str, *, output: str = "birole", **options: Any) -> "DataFrame":
     """As `label`, with a `check` of each translation."""
-    return _add_column(df, [source, target], output, True, options)
+    return _add_column(df, [source, target], output, f"struct<{_RECORD}, {_CHECK}>", "check", _whole, options)
 
 
-def _add_column(df: "DataFrame", columns: list[str], output: str, checks: bool, options: dict[str, Any]) -> "DataFrame":
+def events(df: "DataFrame", source: str, target: str | None = None, **options: Any) -> "DataFrame":
+    """A row for each event in the columns `source` and `target`, with the fields of `birole events` after its row's own.
+
+    A column that has the name of a field gets `_` at its end. A row that cannot be labelled gives one with an `error`.
+    """
+    from pyspark.sql.functions import inline
+
+    fields = ", ".join(f"`{name}`: {kind}" for name, kind in _EVENT_ROW.items())
+    columns = [source] if target is None else [source, target]
+    listed = _add_column(df, columns, "_birole_events", f"array<struct<{fields}>>", "label", _events, options)
+    own = [f"column_{nth}" for nth in range(len(df.columns))]
+    names = [name + "_" if name.lower() in _EVENT_ROW else name for name in df.columns]
+    return listed.toDF(*own, "events").select(*own, inline("events")).toDF(*names, *_EVENT_ROW)
+
+
+def _whole(_: Labeller, record: Record) -> Any:
+    return record.to_dict()
+
+
+def _events(labeller: Labeller, record: Record) -> Any:
+    return labeller._events(record) if record.error is None else [{"error": record.error}]
+
+
+def _add_column(
+    df: "DataFrame", columns: list[str], output: str, kind: str, job: Job, value: _Value, options: dict[str, Any]
+) -> "DataFrame":
+    """Does `job` on each row's texts, and adds a column of this `kind` with the `value` of its record."""
     from pyspark.sql.functions import lit
 
     if output.lower() in map(str.lower, df.columns):
@@ -56,23 +97,22 @@ def _add_column(df: "DataFrame", columns: list[str], output: str, checks: bool, 
     local = {name: value for name, value in options.items() if is_small or name not in ("model", "encoder")}
     # It has read any glossary, so the workers need not have the file.
     options = {**options, "glossary": Labeller(**local)._options["glossary"]}
-    fields = f"{_RECORD}, {_CHECK}" if checks else _RECORD
     width, settings = len(df.columns), pickle.dumps(options)
     # Spark cannot pass on two columns of one name, or one with a dot in it.
     names = [f"column_{nth}" for nth in range(width + len(columns))]
     wide = df.select("*", *(_bytes(df, name) for name in columns)).toDF(*names)
-    schema = wide.select(*names[:width], lit(None).cast(f"struct<{fields}>").alias("record")).schema
+    schema = wide.select(*names[:width], lit(None).cast(kind).alias("record")).schema
 
     def run(batches: Iterable[Any]) -> Iterator[Any]:
         import pyarrow
         from pyspark.sql.pandas.types import to_arrow_type
 
-        kind = to_arrow_type(schema["record"].dataType)
+        labeller, arrow_kind = _labeller(settings), to_arrow_type(schema["record"].dataType)
         for batch in batches:
             rows = zip(*(column.to_pylist() for column in batch.columns[width:]), strict=True)
-            records = _labeller(settings).pipe(map(_item, rows), "check" if checks else "label")
+            records = labeller.pipe(map(_item, rows), job)
             for start in range(0, batch.num_rows, _ROWS):
-                added = pyarrow.array([record.to_dict() for record in islice(records, _ROWS)], kind)
+                added = pyarrow.array([value(labeller, record) for record in islice(records, _ROWS)], arrow_kind)
                 yield pyarrow.RecordBatch.from_arrays([*batch.slice(start, _ROWS).columns[:width], added], schema.names)
 
     return wide.mapInArrow(run, schema).toDF(*df.columns, output)

@@ -22,7 +22,7 @@ const STATISTICAL_BATCH: usize = 50_000;
 #[derive(Clone)]
 pub struct Labeller(pub(crate) Arc<Pipeline>, Arc<OnceLock<Checker>>);
 
-/// What a [`Labeller`] can do to records. It parses from its name in lower case.
+/// What a [`Labeller`] can do to records. It parses from its name in snake case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Job {
@@ -34,14 +34,21 @@ pub enum Job {
     Check,
     /// [`Labeller::project_all`].
     Project,
+    /// [`Labeller::label_all`] on the records that are raw text. Those with frames or tokens keep what they have.
+    LabelRaw,
 }
 
 impl FromStr for Job {
     type Err = crate::InvalidOption;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        let named =
-            [("label", Self::Label), ("align", Self::Align), ("check", Self::Check), ("project", Self::Project)];
+        let named = [
+            ("label", Self::Label),
+            ("align", Self::Align),
+            ("check", Self::Check),
+            ("project", Self::Project),
+            ("label_raw", Self::LabelRaw),
+        ];
         crate::InvalidOption::choose("job", name, &named)
     }
 }
@@ -89,7 +96,21 @@ impl Labeller {
             Job::Align => self.align_all(records, advance),
             Job::Check => self.check_all(records, advance),
             Job::Project => self.project_all(records, advance),
+            Job::LabelRaw => self.label_raw(records, advance),
         }
+    }
+
+    fn label_raw(&self, records: &mut [Record], advance: impl Fn(usize) + Sync) -> Result<(), Error> {
+        let is_raw = |record: &Record| {
+            record.error.is_none() && record.sides().all(|side| side.frames.is_empty() && side.tokens.is_empty())
+        };
+        let (mut places, labelled): (Vec<_>, Vec<_>) = records.iter_mut().partition(|record| is_raw(record));
+        advance(labelled.len());
+        labelled.into_iter().filter(|record| record.error.is_none()).for_each(|record| self.tokenize(record));
+        let mut raw = Vec::from_iter(places.iter_mut().map(|record| std::mem::take(*record)));
+        let outcome = self.label_all(&mut raw, advance);
+        places.into_iter().zip(raw).for_each(|(place, record)| *place = record);
+        outcome
     }
 
     /// Labels records in place, on all threads, and tells `advance` of each few that are done.

@@ -16,12 +16,14 @@
 //! | Read and write files | [`read`], [`write()`], [`Writer`] |
 //! | Cut documents into sentences, and align those | [`Documents`] |
 //! | Label, align, check or project | [`Labeller`], and for a stream [`Labeller::pipe`] |
+//! | Tabulate events, or how predicates are translated | [`Labeller::events`], [`Labeller::add_to_lexicon`] |
 //! | Combine several systems' outputs | [`Combiner`] |
 //! | Score an output | [`Evaluation`] |
 //! | Train, fine-tune or tune a model | [`Training`], [`Tuning`] |
 //!
 //! Nothing here prints, but for a [`Progress`] bar that the caller makes. Long jobs report to a [`Monitor`].
 
+mod answers;
 mod combine;
 mod documents;
 mod evaluate;
@@ -34,6 +36,9 @@ mod progress;
 mod project;
 
 pub use birole_align::Symmetry;
+#[doc(hidden)]
+pub use birole_answers::EventTable;
+pub use birole_answers::{ArgumentRow, EventFields, EventRow, Example, Mapping, RoleMapping, Valency, ValencyRow};
 pub use birole_decode::{Constraints, Inference, Merge, Rule, Rules};
 pub use birole_formats::{
     Encoding, Entry, Error as ReadError, InputFormat, OutputFormat, Place, ReadLimits, ReadOptions, Records, Which,

@@ -3,6 +3,7 @@
 
 mod align;
 mod allocator;
+mod answers;
 mod check;
 mod choices;
 mod combine;
@@ -16,6 +17,7 @@ mod output;
 mod partial;
 mod project;
 mod run;
+mod serve;
 mod source;
 mod stream;
 mod terminal;
@@ -39,6 +41,8 @@ pub use monitor::monitor;
     after_help = "Examples:
   birole label news.zh news.en -o news.jsonl
   birole check report.zh.docx report.en.docx --documents -o report.html
+  birole events articles/ --documents --count agent_head,lemma
+  birole serve
   birole project english.gold_conll chinese.txt -o both.jsonl
 
 Exit status: 0 done; 1 failed, some records carry an error, or `check --fail-on` found something; 2 wrong usage."
@@ -59,6 +63,12 @@ enum Command {
     Label(label::Args),
     /// Score a translation, and say which words and roles are wrong
     Check(check::Args),
+    /// Tabulate who did what to whom: a row for each event, from raw or labelled text
+    Events(answers::EventsArgs),
+    /// Tabulate how each Chinese predicate is translated, and how its roles map
+    Lexicon(answers::LexiconArgs),
+    /// Serve an HTTP API and a page to try sentences on, or to correct a corpus
+    Serve(serve::Args),
     /// Carry one side's given labels over to its translation
     Project(project::Args),
     /// Combine several systems' outputs for the same sentences
@@ -94,6 +104,9 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
         Command::Label(args) => label::run(args, limits),
         Command::Check(args) => check::run(args, limits),
+        Command::Events(args) => answers::events(args, limits),
+        Command::Lexicon(args) => answers::lexicon(args, limits),
+        Command::Serve(args) => serve::run(args, limits),
         Command::Project(args) => project::run(args, limits),
         Command::Completions { shell } => {
             let mut script = Vec::new();

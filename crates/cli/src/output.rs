@@ -86,6 +86,13 @@ impl Args {
         Ok(format)
     }
 
+    /// The columns that a table for people may take.
+    pub fn width(&self) -> usize {
+        terminal_size::terminal_size_of(io::stdout())
+            .filter(|_| self.path().is_none())
+            .map_or(100, |(width, _)| width.0.into())
+    }
+
     pub fn side(&self) -> Option<Which> {
         self.side
     }
@@ -98,10 +105,7 @@ impl Args {
         identity: Option<Identity>,
         resume: bool,
     ) -> Result<Output> {
-        let mut writer = Writer::new(Vec::new(), format);
-        if let (None, Some((width, _))) = (self.path(), terminal_size::terminal_size_of(io::stdout())) {
-            writer = writer.width(width.0.into());
-        }
+        let mut writer = Writer::new(Vec::new(), format).width(self.width());
         if let Some(side) = self.side {
             writer = writer.side(side);
         }
@@ -141,7 +145,7 @@ fn names_unwritten_format(path: &Path) -> bool {
 }
 
 /// Refuses an output, named or redirected to, that is one of the inputs under any name.
-fn refuse_inputs(output: Option<&Path>, inputs: &[PathBuf]) -> Result<()> {
+pub fn refuse_inputs(output: Option<&Path>, inputs: &[PathBuf]) -> Result<()> {
     use same_file::Handle;
     let regular =
         |handle: io::Result<Handle>| handle.ok().filter(|it| it.as_file().metadata().is_ok_and(|it| it.is_file()));
@@ -177,6 +181,11 @@ impl Output {
             .and_then(|()| self.brat_text.iter_mut().try_for_each(|text| text.write(self.writer.brat_text())))
             .with_context(|| format!("cannot write record {} to {}", record.id, self.name))?;
         self.count(record)
+    }
+
+    /// Writes text that is made from the records, in place of them.
+    pub fn write_text(&mut self, text: &str) {
+        self.writer.get_mut().extend(text.bytes());
     }
 
     /// Counts a record as done, whether it was written or filtered out.

@@ -10,7 +10,7 @@ use crate::{
     output,
     partial::{self, Identity},
     source::Source,
-    stream::Stream,
+    stream::{Sink, Stream},
     terminal::say,
 };
 
@@ -26,6 +26,13 @@ pub struct LongRun {
     /// Stop at the first record that cannot be done
     #[arg(long)]
     strict: bool,
+}
+
+impl LongRun {
+    /// For a run that is done whole and at once.
+    pub fn whole(strict: bool) -> Self {
+        Self { resume: false, shard: None, strict }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +67,11 @@ pub struct Run<'a> {
 impl Run<'_> {
     /// Does `job` on all records, and writes those that it `keeps`.
     pub fn run(self, job: Job, keeps: impl FnMut(&Record) -> bool) -> Result<()> {
+        self.run_into(job, true, |_| keeps)
+    }
+
+    /// Does `job` on all records, and hands them to a sink. Only one that `writes_records` can be resumed.
+    pub fn run_into<S: Sink>(self, job: Job, writes_records: bool, sink: impl FnOnce(Labeller) -> S) -> Result<()> {
         let &LongRun { resume, shard, strict } = self.long_run;
         let (total, inputs) = (self.source.total(), self.source.files());
         let wanted = match (shard, total) {
@@ -73,7 +85,8 @@ impl Run<'_> {
             (None, _) => 0..usize::MAX,
         };
         let are_files = inputs.iter().all(|path| path.is_file());
-        let resumable = self.output.path().is_some() && are_files && self.format != OutputFormat::Brat;
+        let resumable =
+            writes_records && self.output.path().is_some() && are_files && self.format != OutputFormat::Brat;
         if resume && !resumable {
             bail!(wrong_usage(
                 "--resume must read the input again and add to one file; give it files, and -o FILE in a format other than brat"
@@ -88,10 +101,11 @@ impl Run<'_> {
             say(format_args!("Going on after record {}", output.tally().records));
         }
         let stream = Stream { title: self.title, wanted, total, are_files, batch: labeller.batch_size(), strict };
+        let sink = sink(labeller.clone());
         stream.run(
             self.source.entries(|| Ok(labeller.clone()))?,
             move |records, advance| labeller.run(job, records, advance),
-            keeps,
+            sink,
             output,
         )
     }

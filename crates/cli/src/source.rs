@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use birole::{Documents, Entry, Labeller, ReadError, ReadOptions, Records};
+use birole::{Documents, Entry, Job, Labeller, ReadError, ReadOptions, Records};
 
 use crate::{flags::wrong_usage, limits};
 
@@ -57,6 +57,11 @@ impl Source {
     pub fn total(&self) -> Option<usize> {
         let Self::Records(records, _) = self else { return None };
         records.total().map(|total| total as usize)
+    }
+
+    /// The job that gives its records labels, and keeps those that a labelled file has.
+    pub fn labelling(&self) -> Job {
+        if matches!(self, Self::Records(records, _) if records.may_be_labelled()) { Job::LabelRaw } else { Job::Label }
     }
 
     /// Each record with its place. Only documents need the `labeller`.

@@ -15,6 +15,29 @@ use crate::{limits::Faults, output::Output, source::Entries};
 /// A batch of this size is a job for all threads, and is worth waiting for.
 const LARGE_BATCH: usize = 1000;
 
+/// What becomes of the records that are done.
+pub trait Sink {
+    /// Writes what comes of a record, and counts it.
+    fn take(&mut self, record: &Record, output: &mut Output) -> Result<()>;
+
+    /// Writes what it has held back, since no more records are in sight.
+    fn pause(&mut self, _: &mut Output) {}
+
+    fn end(self, _: &mut Output) -> Result<()>
+    where
+        Self: Sized,
+    {
+        Ok(())
+    }
+}
+
+/// Writes the records that the function keeps.
+impl<F: FnMut(&Record) -> bool> Sink for F {
+    fn take(&mut self, record: &Record, output: &mut Output) -> Result<()> {
+        if self(record) { output.write(record) } else { output.count(record) }
+    }
+}
+
 pub struct Stream {
     pub title: &'static str,
     /// The places of the records to do, from 0.
@@ -34,7 +57,7 @@ impl Stream {
         self,
         entries: Entries,
         job: impl Fn(&mut [Record], &(dyn Fn(usize) + Sync)) -> Result<(), birole::Error> + Send + Sync + 'static,
-        mut keeps: impl FnMut(&Record) -> bool,
+        mut sink: impl Sink,
         mut output: Output,
     ) -> Result<()> {
         let Self { title, wanted, total, are_files, batch, strict } = self;
@@ -73,9 +96,12 @@ impl Stream {
                 for (at, record) in places.iter().zip(&records) {
                     if (first..wanted.end).contains(&place) {
                         faults.note(at, record)?;
-                        if keeps(record) { output.write(record) } else { output.count(record) }?;
+                        sink.take(record, &mut output)?;
                     }
                     place += 1;
+                }
+                if !waits && ordered_pool.is_empty() {
+                    sink.pause(&mut output);
                 }
                 output.flush()
             };
@@ -88,6 +114,7 @@ impl Stream {
             return Err(fault);
         }
         ensure!(reader.join().is_ok(), "reading stopped after record {place}");
+        sink.end(&mut output)?;
         output.finish()
     }
 }

@@ -39,5 +39,6 @@ pub use write::{
     Which, Writer,
     brat::{BratText, text_path as brat_text_path},
     csv::{Cell, columns, rows},
-    losses,
+    html as page, losses,
+    row_writer::RowWriter,
 };

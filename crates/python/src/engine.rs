@@ -13,7 +13,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
     errors::{exception, value_error},
-    files::{Reader, limits},
+    files::{Reader, from_json, limits},
 };
 
 /// How often a wait looks for Ctrl-C.
@@ -70,6 +70,11 @@ impl Engine {
         let job = job.parse().map_err(value_error)?;
         let ordered_pool = Mutex::new(OrderedPool::new(Some(self.pool()?)));
         Ok(Stream { labeller: self.labeller.clone(), reading: self.reading.clone(), job, ordered_pool })
+    }
+
+    /// A labelled record's events, as a JSON list.
+    fn events(&self, py: Python<'_>, record: &str) -> PyResult<String> {
+        py.detach(|| serde_json::to_string(&self.labeller.events(&from_json(record, 1)))).map_err(value_error)
     }
 
     fn documents(

@@ -39,6 +39,17 @@ impl Record {
     /// The field of [`Record::extra`] that says how well the two sides match, where they were aligned from documents.
     pub const ALIGNMENT_SCORE: &str = "alignment_score";
 
+    /// The field of [`Record::extra`] that says where a corrected record stands in its corpus.
+    pub const REVIEW: &str = "review";
+    /// The field beside it that says whether a person has marked the record as right.
+    pub const REVIEWED: &str = "reviewed";
+
+    /// Whether it is being corrected, and is not yet marked as right.
+    #[doc(hidden)]
+    pub fn is_under_review(&self) -> bool {
+        self.extra.contains_key(Self::REVIEW) && self.extra.get(Self::REVIEWED) == Some(&false.into())
+    }
+
     /// A record that holds only its sides.
     pub fn new(id: impl Into<String>, source: Side, target: Option<Side>) -> Self {
         Self { id: id.into(), source, target, ..Self::default() }

@@ -184,7 +184,16 @@ pub(crate) fn read_gold(
     limits: ReadLimits,
     monitor: &Monitor,
 ) -> Result<Vec<Record>, Error> {
-    let records = read_nearly_all(path, target, format, limits, monitor)?.into_iter().map(|mut entry| {
+    let entries = read_nearly_all(path, target, format, limits, monitor)?.into_iter();
+    let (unfinished, entries): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.record.is_under_review());
+    if !unfinished.is_empty() {
+        monitor.note(format!(
+            "Leaving out {} records of {} that are not marked as reviewed",
+            unfinished.len(),
+            path.display()
+        ));
+    }
+    let records = entries.into_iter().map(|mut entry| {
         let labelled = entry.record.sides().any(|side| !side.frames.is_empty());
         if !entry.record.has_words()
             || (labelled && entry.record.sides().any(|side| side.tokens.is_empty() && !side.text.trim().is_empty()))

@@ -14,5 +14,6 @@ pub use analysis::{Analysis, Predicate};
 pub use birole_syntax::Sentence;
 pub use light_verbs::light_verb_nouns;
 pub use predicates::{Predicates, is_verb};
+pub use rolesets::lemmas;
 pub use span::{Example, Hint, Request, SpanLabeller};
 pub use trees::{Learner, PruningRecall, TreeExample, TreeLabellers};

@@ -79,8 +79,7 @@ impl<'a> Evidence<'a> {
                 for word in 0..sentence.word_count() {
                     let mut means =
                         Vec::from_iter(cells.iter().map(|&(i, j, words)| self.pairs[i][j][side][word] / words));
-                    let median =
-                        means.select_nth_unstable_by((cells.len() - 1) / 2, f32::total_cmp).1.max(1e-3).powf(weight);
+                    let median = means.select_nth_unstable_by(cells.len() / 2, f32::total_cmp).1.max(1e-3).powf(weight);
                     cells.iter().for_each(|&(i, j, _)| self.pairs[i][j][side][word] /= median);
                 }
             }

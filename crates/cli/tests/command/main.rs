@@ -1,5 +1,6 @@
 //! The `birole` command, run as a user runs it.
 
+mod answers;
 mod check;
 mod combine;
 mod common;

@@ -121,6 +121,7 @@ fn open_two(source: &Path, target: &Path, options: &ReadOptions) -> Result<Recor
     }
     let mut records = Records::new(Box::new(TwoFiles::new(files, source.entries, target.entries)), options.limits);
     (records.total, records.holds_pairs) = (source.total.or(target.total), true);
+    records.may_be_labelled = source.may_be_labelled && target.may_be_labelled;
     records.notes = [source.notes, target.notes].concat();
     Ok(records)
 }
@@ -179,11 +180,15 @@ fn open(path: &Path, options: &ReadOptions, holds: Holds) -> Result<Records, Err
     if !text::is_regular(path) {
         return parse();
     }
-    let (mut total, mut holds_pairs) = (0_u64, false);
+    let (mut total, mut holds_pairs, mut holds_frames) = (0_u64, false, false);
     for entry in parse()?.entries {
         match entry {
             Err(error) if !error.is_local() => return Err(error),
-            entry => holds_pairs |= entry.is_ok_and(|entry| entry.record.target.is_some()),
+            Err(_) => {}
+            Ok(Entry { record, .. }) => {
+                holds_pairs |= record.target.is_some();
+                holds_frames |= record.sides().any(|side| !side.frames.is_empty());
+            }
         }
         total += 1;
     }
@@ -198,7 +203,7 @@ fn open(path: &Path, options: &ReadOptions, holds: Holds) -> Result<Records, Err
         left = left.saturating_sub(1);
         entry.or_else(|| is_early.then(|| Err(Error::Io { file: file.clone(), cause: bytes::shrunk() })))
     }));
-    (records.total, records.holds_pairs) = (Some(total), holds_pairs);
+    (records.total, records.holds_pairs, records.may_be_labelled) = (Some(total), holds_pairs, holds_frames);
     records.notes.extend(notes);
     Ok(records)
 }
@@ -229,5 +234,7 @@ fn parse(path: &Path, format: InputFormat, options: &ReadOptions, holds: Holds) 
     };
     let mut records = Records::new(entries, limits);
     records.notes = notes;
+    records.may_be_labelled =
+        format.holds_roles() && !matches!(format, InputFormat::Conllu | InputFormat::Csv | InputFormat::Xlsx);
     Ok(records)
 }

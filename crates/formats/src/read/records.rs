@@ -25,6 +25,7 @@ pub struct Records {
     tree_files: usize,
     limits: ReadLimits,
     pub(super) holds_pairs: bool,
+    pub(super) may_be_labelled: bool,
     pub(super) notes: Vec<String>,
     /// Open until the first records have been seen.
     pub(super) survey: Option<Survey>,
@@ -44,6 +45,7 @@ impl Records {
             tree_files: 0,
             limits,
             holds_pairs: false,
+            may_be_labelled: true,
             notes,
             survey: None,
             listener: None,
@@ -143,6 +145,12 @@ impl Records {
     /// Whether some record is known to have two sides.
     pub fn holds_pairs(&self) -> bool {
         self.holds_pairs
+    }
+
+    /// Whether it holds frames; or for a pipe, whether its format is one for them.
+    #[doc(hidden)]
+    pub fn may_be_labelled(&self) -> bool {
+        self.may_be_labelled
     }
 
     /// What the user should know of how the input was understood. Its first records may add to these as they are read.

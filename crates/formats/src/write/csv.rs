@@ -93,17 +93,17 @@ fn half<'a>(side: Option<&'a Side>, frame: Option<&'a Frame>, argument: Option<&
 }
 
 /// With the byte-order mark, without which Excel does not take a file for UTF-8.
-pub(super) fn header() -> String {
-    format!("\u{feff}{}\r\n", columns().join(","))
+pub(super) fn header(columns: &[String]) -> String {
+    format!("\u{feff}{}\r\n", columns.join(","))
 }
 
-pub(super) fn render(record: &Record) -> csv::Result<Vec<u8>> {
+pub(super) fn render(rows: Vec<Vec<Cell<'_>>>) -> csv::Result<Vec<u8>> {
     let mut out = Vec::new();
     // All text is quoted, so that a semicolon in it starts no cell where that is the separator.
     let mut builder = csv::WriterBuilder::new();
     let mut writer =
         builder.terminator(csv::Terminator::CRLF).quote_style(csv::QuoteStyle::NonNumeric).from_writer(&mut out);
-    for row in rows(record) {
+    for row in rows {
         writer.write_record(row.into_iter().map(|cell| match cell {
             Cell::Empty => String::new(),
             Cell::Whole(number) => number.to_string(),

@@ -7,12 +7,13 @@ const GAP: &str = "  ";
 const NARROWEST: usize = 8;
 
 /// Lines up `rows` in `width` cells. Only the columns marked in `wraps` are narrowed, and empty columns take no room.
-pub(super) fn render<const N: usize>(rows: &[[String; N]], wraps: [bool; N], width: usize) -> String {
-    let rows: Vec<[String; N]> = rows.iter().map(|row| row.each_ref().map(|cell| printable(cell))).collect();
-    let widths = fit(std::array::from_fn(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0)), wraps, width);
+pub(super) fn render(rows: &[impl AsRef<[String]>], wraps: &[bool], width: usize) -> String {
+    let rows = Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.as_ref().iter().map(|cell| printable(cell)))));
+    let widths = Vec::from_iter((0..wraps.len()).map(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0)));
+    let widths = fit(&widths, wraps, width);
     let mut out = String::new();
     for row in &rows {
-        let shown = row.iter().zip(widths).filter(|&(_, width)| width > 0);
+        let shown = row.iter().zip(widths.iter().copied()).filter(|&(_, width)| width > 0);
         let cells: Vec<_> = shown.map(|(cell, width)| (wrap(cell, width), width)).collect();
         for nth in 0..cells.iter().map(|(lines, _)| lines.len()).max().unwrap_or(0) {
             let mut line = String::new();
@@ -27,13 +28,15 @@ pub(super) fn render<const N: usize>(rows: &[[String; N]], wraps: [bool; N], wid
 }
 
 /// Narrows the widest columns first, so that short ones stay on one line.
-fn fit<const N: usize>(widths: [usize; N], wraps: [bool; N], room: usize) -> [usize; N] {
-    let capped = |cap: usize| std::array::from_fn(|at| if wraps[at] { widths[at].min(cap) } else { widths[at] });
-    let fits = |widths: &[usize; N]| {
+fn fit(widths: &[usize], wraps: &[bool], room: usize) -> Vec<usize> {
+    let capped = |cap: usize| {
+        Vec::from_iter(widths.iter().zip(wraps).map(|(&width, &wraps)| if wraps { width.min(cap) } else { width }))
+    };
+    let fits = |widths: &Vec<usize>| {
         let with_gaps: usize = widths.iter().filter(|&&width| width > 0).map(|width| width + GAP.len()).sum();
         with_gaps.saturating_sub(GAP.len()) <= room
     };
-    let widest = widths.into_iter().max().unwrap_or(0).min(room);
+    let widest = widths.iter().copied().max().unwrap_or(0).min(room);
     (NARROWEST..=widest).rev().map(capped).find(fits).unwrap_or_else(|| capped(NARROWEST))
 }
 

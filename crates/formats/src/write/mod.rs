@@ -6,9 +6,10 @@ pub(crate) mod conllu;
 pub(crate) mod csv;
 pub(crate) mod gold_conll;
 mod grid;
-mod html;
+pub mod html;
 mod losses;
 mod props;
+pub(crate) mod row_writer;
 mod side_by_side;
 mod table;
 pub(crate) mod tmx;
@@ -77,8 +78,8 @@ impl<W: Write> Writer<W> {
     pub fn begin(&mut self) -> io::Result<()> {
         self.awaits_first = self.format == OutputFormat::Tmx;
         let text = match self.format {
-            OutputFormat::Csv => csv::header(),
-            OutputFormat::Html => html::HEAD.into(),
+            OutputFormat::Csv => csv::header(&csv::columns()),
+            OutputFormat::Html => html::report(),
             OutputFormat::Up => format!("# global.columns = {}\n", up::COLUMNS),
             _ => String::new(),
         };
@@ -126,7 +127,7 @@ impl<W: Write> Writer<W> {
         let text = match self.format {
             OutputFormat::Jsonl => serde_json::to_string(record)? + "\n",
             OutputFormat::StandOff => serde_json::to_string(&StandOff::from(record))? + "\n",
-            OutputFormat::Csv => return self.out.write_all(&csv::render(record)?),
+            OutputFormat::Csv => return self.out.write_all(&csv::render(csv::rows(record))?),
             OutputFormat::Props => each(&|_, side| props::render(side))?,
             OutputFormat::GoldConll => each(&|nth, side| gold_conll::render(&record.id, nth, side))?,
             OutputFormat::Up => each(&|nth, side| up::render(&(record.id.clone() + suffix(nth)), side))?,

@@ -29,13 +29,13 @@ pub(super) fn render(record: &Record, width: usize) -> String {
         heading.extend(check.findings.iter().map(|finding| ["found".into(), finding.to_string()]));
     }
     heading.extend(record.error.iter().map(|error| ["error".into(), error.clone()]));
-    out += &grid::render(&heading, [false, true], width);
+    out += &grid::render(&heading, &[false, true], width);
 
     let rows = frame_rows(record);
     if rows.is_empty() && record.error.is_none() {
         out += "\n(no predicates)\n";
     }
-    out + &grid::render(&rows, WRAPS, width) + "\n"
+    out + &grid::render(&rows, &WRAPS, width) + "\n"
 }
 
 fn frame_rows(record: &Record) -> Vec<Row> {

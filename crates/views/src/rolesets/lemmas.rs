@@ -63,7 +63,7 @@ fn inflected(word: &str) -> Vec<String> {
 }
 
 /// The possible lemmas of a word in lower case, the word itself first.
-pub(super) fn lemmas(word: &str) -> Vec<String> {
+pub fn lemmas(word: &str) -> Vec<String> {
     let mut lemmas = [vec![word.to_string()], inflected(word)].concat();
     let american = |lemma: &String| {
         let normalised = |(british, american)| Some(format!("{}{american}", lemma.strip_suffix(british)?));

@@ -4,6 +4,8 @@
 
 mod lemmas;
 
+pub use lemmas::lemmas;
+
 use std::collections::BTreeMap;
 
 use birole_record::{Lexicon, Roleset, TokenRange, is_light_roleset};
@@ -134,7 +136,7 @@ impl Rolesets {
         let reach = (predicate.end + PARTICLE_REACH).min(words.len());
         let lower: Vec<String> = words[predicate.start..reach].iter().map(|word| word.to_lowercase()).collect();
         let mut senses: Vec<Sense> = Vec::new();
-        for lemma in lemmas::lemmas(&lower[0]) {
+        for lemma in lemmas(&lower[0]) {
             let evoked = lexicon.evoked_by(&lemma).map(|roleset| describe(roleset, &lemma, &lower, predicate));
             for (rank, mut sense) in evoked.filter(|sense| sense.fit != Fit::Absent).enumerate() {
                 if senses.iter().all(|earlier| earlier.id != sense.id) {
