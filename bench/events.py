@@ -29,8 +29,13 @@ def events(records: list[Json], *flags: str) -> list[Json]:
 
 def agreement(name: str, rows: list[Json]) -> None:
     pairs = [row for row in rows if row["side"] == "source" and row["partner_predicate"] is not None]
-    by_role = [[any(it["role"] == "ARGM-NEG" for it in row[f"{side}arguments"]) for side in ("", "partner_")] for row in pairs]
-    for measure, ends in [("negated", [[row["negated"], row["partner_negated"]] for row in pairs]), ("ARGM-NEG", by_role)]:
+    by_role = [
+        [any(it["role"] == "ARGM-NEG" for it in row[f"{side}arguments"]) for side in ("", "partner_")] for row in pairs
+    ]
+    for measure, ends in [
+        ("negated", [[row["negated"], row["partner_negated"]] for row in pairs]),
+        ("ARGM-NEG", by_role),
+    ]:
         both, either = sum(map(all, ends)), sum(map(any, ends))
         print(f"{name}, by {measure}: {both} of {either} on both sides, {100 * both / either:.1f}%")
 

@@ -38,7 +38,12 @@ _EVENT = {
     "sentence": "string",
     "arguments": "array<struct<role: string, text: string, head: string, start: int, end: int, score: double>>",
 }
-_EVENT_ROW = {"side": "string", **_EVENT, **{f"partner_{name}": kind for name, kind in _EVENT.items()}, "error": "string"}
+_EVENT_ROW = {
+    "side": "string",
+    **_EVENT,
+    **{f"partner_{name}": kind for name, kind in _EVENT.items()},
+    "error": "string",
+}
 
 # What a worker makes of a record, with its labeller.
 _Value = Callable[[Labeller, Record], Any]
@@ -51,7 +56,9 @@ def label(
 
     `options` are those of `Labeller`. A row that cannot be labelled, such as one with a null text, has an `error`.
     """
-    return _add_column(df, [source] if target is None else [source, target], output, f"struct<{_RECORD}>", "label", _whole, options)
+    return _add_column(
+        df, [source] if target is None else [source, target], output, f"struct<{_RECORD}>", "label", _whole, options
+    )
 
 
 def check(df: "DataFrame", source: str, target: str, *, output: str = "birole", **options: Any) -> "DataFrame":

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 import birole
 
@@ -41,3 +42,27 @@ def program():
         return path or (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
 
     return find
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def serve():
+    """Starts `birole serve` on a free port of loopback, and gives its process with a `url`."""
+    servers = []
+
+    def serve(*args):
+        call = [Path(sys.executable).with_name("birole"), "serve", "--port", "0", "--model", "small", *args]
+        servers.append(server := subprocess.Popen(call, stderr=subprocess.PIPE, encoding="utf-8"))
+        server.url = next(line for line in server.stderr if line.startswith("Listening on ")).split()[-1]
+        return server
+
+    yield serve
+    for server in servers:
+        server.kill()
+        server.communicate()

@@ -69,3 +69,13 @@ def test_columns_may_share_a_name_and_a_number_is_its_digits(spark):
     for name, words in [("id", "several columns"), ("words", "type array")]:
         with pytest.raises(ValueError, match=words):
             birole.spark.label(df, name, model="small")
+
+
+def test_events_are_rows_beside_their_own_columns(spark):
+    pair = ("法院没有驳回上诉。", "The court did not reject the appeal.")
+    df = spark.createDataFrame([("a", *pair), ("b", None, "Hi.")], ["lang", "zh", "en"]).coalesce(1)
+    *rows, failed = (row.asDict(True) for row in birole.spark.events(df, "zh", "en", model="small").collect())
+    own = {"lang_": "a", "zh": pair[0], "en": pair[1]}
+    expected = [{**row, **own, "id": None} for row in birole.events([pair], model="small")]
+    assert without_nulls(rows) == without_nulls(expected) and [row["negated"] for row in rows] == [True, True]
+    assert (failed["lang_"], failed["error"]) == ("b", "the source is null")

@@ -7,22 +7,26 @@ use crate::sentence::{Sentence, is_among};
 
 const NEGATIONS: [char; 8] = ['不', '没', '未', '无', '别', '勿', '非', '甭'];
 /// Words with one of those characters that negate nothing. Many are translated by a word that is not negative either.
-const IDIOMS: &str = "不过 不仅 不但 不光 不只 不止 不管 不论 不断 不停 不久 不少 不同 不错 不安 不幸 不已 不禁 不然 不如 不妨 不料 \
-    不免 不时 不堪 不满 不顾 不见 不好意思 不可思议 不得了 不得已 不由得 没错 没准 无论 无数 无比 无疑 无聊 无限 无情 无辜 无奈 无非 未来 \
-    未免 别人 别的 别处 非常 非凡 非法 非洲 非要 非得 对不起 看不起 瞧不起 了不起 差不多 说不定 怪不得 恨不得 巴不得 时不时 要不 毫无疑问";
+const IDIOMS: &str = "不过 不仅 不仅仅 不但 不光 不只 不止 不管 不论 不断 不停 不久 不少 不同 不错 不安 不幸 不已 不禁 不然 不如 不妨 不料 \
+    不免 不时 不堪 不满 不顾 不见 不好意思 不可思议 不得了 不得已 不由得 没错 没准 没关系 无论 无数 无比 无疑 无聊 无限 无情 无辜 无奈 无非 未来 \
+    未免 别人 别的 别处 非常 非凡 非法 非洲 非要 非得 对不起 看不起 瞧不起 了不起 差不多 说不定 怪不得 恨不得 巴不得 时不时 要不 毫无疑问 无论如何 不知不觉";
 /// What may stand before the negation in one word: 从不, 并未, 毫无.
 const INTENSIFIERS: &str = "从并绝决毫尚永切全暂再也还都就";
 /// How the complement after 不 starts, in a predicate such as 想不起来. In one of three characters, any will do.
 const COMPLEMENTS: &str = "到了下起出上住见懂动来去过清完开好着通惯够掉成进回及得";
 /// These say that the verb after them does not happen.
 const HINDERING: &str = "停止 避免 以免 免得 防止 禁止 严禁";
+/// What may stand between such a word and the verb.
+const ADVERBS: &str = "去 再 了 把 马上 现在 这么 那么 这样 那样 太 继续";
 const NOBODY: [&str; 3] = ["没有", "没", "无"];
 
 /// A Chinese predicate without the negation that it holds, where that leaves a word: 听懂 for 听不懂, and 有 for 没有.
 pub(crate) fn affirmative(word: &str) -> String {
     match word {
         "没有" | "没" => "有".into(),
-        _ if has_negative_complement(word) => word.replacen('不', "", 1),
+        _ if has_negative_complement(word) || word.len() > '不'.len_utf8() && word.ends_with('不') => {
+            word.replacen('不', "", 1)
+        }
         _ => word.into(),
     }
 }
@@ -80,10 +84,17 @@ fn in_predicate(sentence: &Sentence<'_>, predicate: TokenRange) -> bool {
     if is_among(&word, IDIOMS) {
         return false;
     }
-    let after = TokenRange::new(predicate.start, predicate.end + 2).indices().map(|at| sentence.word(at));
-    let is_parted = sentence.word(predicate.end) == "不"
-        && has_negative_complement(&String::from_iter(after))
-        && sentence.frame_at(predicate.end + 1).is_none();
+    // The tokens may be cut anywhere in a verb with a complement: 做 不 了, 做不 了, 做 不了.
+    let with_next =
+        |count: usize| String::from_iter((predicate.start..predicate.end + count).map(|at| sentence.word(at)));
+    let has_mark = word.ends_with('不') || sentence.word(predicate.end).starts_with('不') && !is_among(&word, "是 有");
+    let is_complete = |count: usize| {
+        let whole = with_next(count);
+        let is_listed =
+            whole.rsplit('不').next().is_some_and(|complement| complement.starts_with(|c| COMPLEMENTS.contains(c)));
+        is_listed && has_negative_complement(&whole) && sentence.frame_at(predicate.end + count - 1).is_none()
+    };
+    let is_parted = has_mark && (1..=2).any(is_complete);
     let is_asked = sentence.word(predicate.end + 1).starts_with(&word);
     let starts = word.chars().count() <= 3 && !word.starts_with('别') && in_word(sentence, predicate.start) % 2 == 1;
     starts
@@ -95,7 +106,8 @@ fn in_predicate(sentence: &Sentence<'_>, predicate: TokenRange) -> bool {
 /// Whether the words just before the verb at `start` say that it does not happen: 没办法来, 停止使用. Only a word that
 /// `is_clear` has not been counted already.
 fn is_ruled_out(sentence: &Sentence<'_>, start: usize, is_clear: impl Fn(usize) -> bool) -> bool {
-    let end = start - usize::from(is_among(sentence.before(start, 1), "去 再 了"));
+    let passed = (1..4).take_while(|&places| is_among(sentence.before(start, places), ADVERBS)).count();
+    let end = start - passed;
     let is_lacking = is_among(sentence.before(end, 1), "办法 必要")
         && NOBODY.contains(&sentence.before(end, 2))
         && is_clear(end - 2);

@@ -12,7 +12,8 @@ const NEGATIONS: &str = "not n't nt never cannot neither nor no hardly scarcely 
 /// What makes an argument negate its predicate, as its first word.
 const NEGATIVE_PRONOUNS: &str = "no nobody no-one noone nothing none nowhere neither not";
 /// These negate nothing.
-const IDIOMS: [[&str; 2]; 7] = [
+const IDIOMS: [[&str; 2]; 8] = [
+    ["not", "just"],
     ["not", "only"],
     ["not", "merely"],
     ["no", "matter"],
@@ -21,6 +22,12 @@ const IDIOMS: [[&str; 2]; 7] = [
     ["nothing", "but"],
     ["none", "but"],
 ];
+/// What `not` stands before in such an argument.
+const QUANTIFIERS: &str = "a an one all every everyone everybody everything many much any";
+/// Adjectives whose start is a negative prefix, which that of `important` or `uniform` is not.
+const NEGATIVE_ADJECTIVES: &str = "impossible impolite impatient imperfect improper invalid incorrect incomplete inconvenient \
+    insufficient inadequate inappropriate invisible incapable inaccurate ineffective inconsistent incompatible intolerant \
+    illegal irrelevant irregular dishonest dissatisfied displeased unclear unclean unimportant uninteresting unfit";
 const PREPOSITIONS: &str = "to at by for from in of on with under almost absolutely";
 /// Before `to` and a verb, these say that it does not happen.
 const FAILING: &str = "unable impossible unlikely unwilling yet fail fails failed failing failure neglected";
@@ -37,13 +44,40 @@ pub(super) fn is_negated(sentence: &Sentence<'_>, clause: &Clause<'_>) -> bool {
     let is_forced = sentence.before(start, 1) == "but" && is_among(sentence.before(start, 2), "help cannot n't not");
     let is_within = clause.nearby.iter().any(|&at| is_negation(sentence, at))
         || clause.arguments.iter().any(|it| is_negative_phrase(sentence, it));
-    (is_within || is_ruled_out(sentence, start)) && !is_forced
+    ((is_within || is_ruled_out(sentence, start)) && !is_forced) != has_negative_adjective(sentence, clause)
+}
+
+/// Whether it is a copula whose adjective has a negative affix. `is unhappy` says `is not happy`, which is how Chinese
+/// says it.
+fn has_negative_adjective(sentence: &Sentence<'_>, clause: &Clause<'_>) -> bool {
+    let is_copula =
+        sentence.frame_at(clause.predicate.start).is_some_and(|frame| is_among(&sentence.lemma(frame), "be remain"));
+    let complements =
+        clause.arguments.iter().filter(|it| it.role.core().is_some() && it.span.tokens.start >= clause.predicate.end);
+    let mut adjectives = complements.filter_map(|it| {
+        it.span
+            .tokens
+            .indices()
+            .map(|at| sentence.word(at))
+            .find(|word| !is_among(word, "very quite so too rather really totally completely still"))
+    });
+    let has_affix = |word: &str| {
+        let is_prefixed = word.starts_with("un")
+            && !["under", "uni", "until", "unless", "uncle", "unanim"].iter().any(|it| word.starts_with(it));
+        is_among(word, NEGATIVE_ADJECTIVES)
+            || word.len() > 5
+                && (is_prefixed
+                    || word.ends_with("less") && !is_among(word, "unless regardless nevertheless priceless wireless"))
+    };
+    is_copula && adjectives.any(has_affix)
 }
 
 fn is_negation(sentence: &Sentence<'_>, at: usize) -> bool {
     let word = sentence.word(at);
     let is_idiom = IDIOMS.contains(&[word, sentence.word(at + 1)])
-        || word == "not" && is_among(sentence.before(at, 1), "or whether");
+        || word == "not"
+            && (is_among(sentence.before(at, 1), "or whether")
+                || sentence.before(at, 2) == "or" && sentence.before(at, 1) == sentence.before(at, 3));
     (is_among(word, NEGATIONS) || word.ends_with("n't")) && !is_idiom
 }
 
@@ -60,6 +94,7 @@ fn is_ruled_out(sentence: &Sentence<'_>, start: usize) -> bool {
     match before(0) {
         "without" => true,
         word if is_among(word, CEASING) => sentence.word(start).ends_with("ing") && !earlier().take(2).any(is_denied),
+        "to" if is_among(before(1), "not never") => before(2) != "or",
         "of" => before(1) == "instead",
         "than" => before(1) == "rather",
         "from" => sentence.side.frames.iter().any(|frame| {
@@ -67,7 +102,7 @@ fn is_ruled_out(sentence: &Sentence<'_>, start: usize) -> bool {
                 && frame.arguments.iter().any(|it| it.span.tokens.start + places == start)
                 && !earlier().any(is_denied)
         }),
-        "to" if is_among(before(1), "able allowed supposed meant possible necessary have") => {
+        "to" if is_among(before(1), "able allowed supposed meant going possible necessary have") => {
             earlier().take(3).any(is_denied)
         }
         "to" => {
@@ -87,7 +122,7 @@ fn is_negative_phrase(sentence: &Sentence<'_>, argument: &Argument) -> bool {
     let is_participant =
         argument.role.number().is_some() || is_among(argument.role.as_str(), "ARGM-LOC ARGM-DIR ARGM-GOL ARGM-PRR");
     // In `he said nobody came`, and `he decided not to go`, it is the inner predicate that is negated.
-    let is_inner = clause_predicate(sentence, tokens).is_some() || word == "not" && next == "to";
+    let is_inner = clause_predicate(sentence, tokens).is_some() || word == "not" && !is_among(next, QUANTIFIERS);
     let is_word_itself = word == "no" && !next.starts_with(char::is_alphabetic);
     let is_amount = is_among(next, "more less fewer") && sentence.word(first + 2) == "than";
     let is_idiom = IDIOMS.contains(&[word, next]) || is_amount;

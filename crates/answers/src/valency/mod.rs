@@ -151,11 +151,11 @@ impl Valency {
         for row in &mut rows {
             row.predicate_count = self.occurrences[&row.predicate];
             row.roles.sort_by_key(|it| (Reverse(it.count), it.zh.clone(), it.kind));
-            // A role that is linked in few of the pairs does not speak for them all.
+            // A role that is linked at most half as often as the commonest does not speak for all the pairs.
             let mut usual = BTreeMap::new();
             row.roles
                 .iter()
-                .filter(|it| 4 * it.count >= row.roles[0].count)
+                .filter(|it| 2 * it.count > row.roles[0].count)
                 .for_each(|it| _ = usual.entry(&it.zh).or_insert(it));
             row.mapping = Vec::from_iter(usual.values().map(|it| format!("{}→{}", it.zh, it.en))).join(" ");
             row.kind = usual.values().map(|it| it.kind).max().unwrap_or(Mapping::Same);

@@ -118,22 +118,22 @@ class Editor {
     const setRoleset = (roleset) => this.change("set_roleset", { roleset: roleset || null });
     const partners = [["", "not paired"], ...(other?.frames ?? []).map((it, at) => [`${at}`, `↔ ${it.predicate.text}`])];
     const pair = (at) => this.edit({ action: "set_pair", frames: at ? this.ends(frames[side], Number(at)) : frames, paired: at !== "" });
-    return this.row("V", text, [
+    return this.row({ role: "V", text }, [
       menu(`${side}-roleset`, `Roleset of ${text}`, senses, frame.roleset ?? "", setRoleset, "The roleset, such as give.01:"),
       other && menu(`${side}-partner`, `Partner of ${text}`, partners, `${frames[1 - side] ?? ""}`, pair),
-      this.button("move", "Move here", () => this.withSelection((tokens) => this.change("set_span", { tokens })), `Move ${text} here`),
+      this.button("move", "Use selection", () => this.withSelection((tokens) => this.change("set_span", { tokens })), `Use selection for ${text}`),
       this.button("remove", "Remove", () => this.change("remove_predicate"), `Remove ${text}`),
     ]);
   }
 
-  argumentRow({ role, text }, argument) {
+  argumentRow({ role, text, score }, argument) {
     const meanings = this.rolesets.find(({ id }) => id === this.frame.roleset)?.roles ?? [];
     const roles = ROLES.map((it) => [it, [it, meanings.find(({ number }) => `ARG${number}` === it)?.meaning].filter(Boolean).join(": ")]);
     const move = () => this.withSelection((tokens) => this.change("set_span", { argument, tokens }));
-    return this.row(role, text, [
+    return this.row({ role, text, score }, [
       menu(`${this.side}-role-${argument}`, `Role of ${text}`, roles, role, (it) => this.change("set_role", { argument, role: it }), "The role:"),
       ...this.links(argument, text),
-      this.button(`move-${argument}`, "Move here", move, `Move ${text} here`),
+      this.button(`move-${argument}`, "Use selection", move, `Use selection for ${text}`),
       this.button(`remove-${argument}`, "Remove", () => this.change("remove_argument", { argument }), `Remove ${text}`),
     ]);
   }
@@ -147,12 +147,13 @@ class Editor {
     const linked = links.map((it) => this.ends(it.source, it.target)).filter(([own]) => own === argument).map(([, other]) => other);
     const set = (other, isLinked) => this.edit({ action: "set_link", frames, arguments: this.ends(argument, other), linked: isLinked });
     const free = partners.map((it, at) => [`${at}`, it.text]).filter((_, at) => !linked.includes(at));
-    const unlink = (at) => this.button(`unlink-${argument}-${at}`, `↔ ${partners[at].text} ✕`, () => set(at, false), `Unlink ${text} from ${partners[at].text}`);
+    const unlink = (at) => this.button(`unlink-${argument}-${at}`, `✕ ↔ ${partners[at].text}`, () => set(at, false), `Unlink ${text} from ${partners[at].text}`);
     return [...linked.map(unlink), menu(`${side}-link-${argument}`, `Link ${text} to`, [["", "link to…"], ...free], "", (at) => set(Number(at), true))];
   }
 
-  row(role, text, controls) {
-    return element("div", { className: "row tools" }, coloured(element("span", { className: "sample" }, text), role), ...controls);
+  row({ role, text, score }, controls) {
+    const title = element("div", {}, coloured(element("span", { className: "sample" }, text), role), note("score", score?.toFixed(2)));
+    return element("div", { className: "row" }, title, element("div", { className: "tools" }, ...controls));
   }
 }
 

@@ -63,7 +63,7 @@ function neighbour(here, down) {
   const isInView = (node) => node.getBoundingClientRect().bottom > top && node.getBoundingClientRect().top < innerHeight;
   if (!here || !isInView(here)) {
     const inView = [...main.children].filter(isInView);
-    return inView.find((node) => node.getBoundingClientRect().top >= top) ?? inView[0];
+    return inView.find((node) => node.getBoundingClientRect().top >= top) ?? (down ? inView[0]?.nextSibling : inView[0]);
   }
   if (!(down ? here.nextSibling : here.previousSibling)) (down ? showMore : showEarlier)();
   return down ? here.nextSibling : here.previousSibling;
