@@ -43,6 +43,7 @@ fn lexicon() -> Lexicon {
         ("decide.01", "PAG PPT"),
         ("load.01", "PAG GOL PPT"),
         ("face.01", "- PAG PPT"),
+        ("open.01", "PAG PPT"),
     ];
     Vec::from(rolesets.map(roleset)).into()
 }
@@ -177,4 +178,18 @@ fn a_numbering_convention_is_told_from_a_divergence_in_either_direction() {
     let partners =
         Vec::from_iter(events(&pairs[0], &lexicon()).iter().map(|row| row.fields()["partner_predicate"].clone()));
     assert_eq!(partners, ["is", "是"]);
+}
+
+#[test]
+fn a_subject_that_stays_the_subject_is_no_divergence() {
+    for (english, frame, expected) in [
+        ("The door opened", "open.01 V:2-3 A1:0-2", Mapping::Convention),
+        ("The door was opened", "open.01 V:3-4 A1:0-2", Mapping::Convention),
+        ("Open the door", "open.01 V:0-1 A1:1-3", Mapping::Divergence),
+        ("The door he opened", "open.01 V:3-4 A1:0-2 A0:2-3", Mapping::Divergence),
+    ] {
+        let mut valency = Valency::default();
+        valency.add(&pair(side("门 开 了", &["- V:1-2 A0:0-1"]), side(english, &[frame]), &[(0, 0)]), &lexicon());
+        assert_eq!(valency.rows()[0].kind, expected, "{english}");
+    }
 }

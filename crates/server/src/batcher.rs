@@ -18,7 +18,7 @@ use tokio::sync::mpsc;
 use crate::failure::Failure;
 
 /// While another batch is under way, so that the server is busy anyway, a small one waits this long to fill.
-const LINGER: Duration = Duration::from_millis(3);
+const LINGER: Duration = Duration::from_millis(1);
 /// The statistical aligner learns from its batch, which it wants this large. One client's text must not change
 /// another's links, so then each request is a batch.
 const LEARNING_BATCH: usize = 1000;

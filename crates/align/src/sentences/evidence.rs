@@ -16,7 +16,7 @@ const TEMPERATURE: f32 = 0.1;
 /// The sentences of each side whose words show what chance gives.
 const SAMPLE: usize = 24;
 /// A word's median counts in full over so many sentences, and for less over the few of a short text.
-const ENOUGH: usize = 5;
+const ENOUGH: usize = 4;
 /// What is added to the logarithm of chance, since high cosines are commoner than a normal distribution has them.
 const HEAVY_TAIL: f32 = 0.5;
 /// How far [`Evidence::level`] follows the best partners' ratios, as an exponent.

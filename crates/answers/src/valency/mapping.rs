@@ -4,7 +4,7 @@
 //! fixed number for each role of a sense. So 是 has `ARG0` and `ARG1` where `be.01` has `ARG1` and `ARG2`, and 去 has
 //! `ARG1` where `go.02` has `ARG4`.
 
-use birole_record::{Role, Roleset};
+use birole_record::{Frame, Role, Roleset};
 use serde::Serialize;
 
 /// How a Chinese role and its English one compare, from the least difference to the most.
@@ -20,8 +20,16 @@ pub enum Mapping {
     Divergence,
 }
 
-/// The kind of each link of a pair of frames, as the Chinese role and the English one.
-pub(super) fn kinds(links: &[[&Role; 2]], roleset: Option<&Roleset>) -> Vec<Mapping> {
+/// The subject of an English verb that has no agent, as in `the bell rang` and `she was born`: its lowest role, if that
+/// stands before it.
+fn agentless_subject(frame: &Frame) -> Option<u8> {
+    let (number, start) =
+        frame.arguments.iter().filter_map(|it| Some((it.role.number()?, it.span.chars.start))).min()?;
+    (start < frame.predicate.chars.start).then_some(number)
+}
+
+/// The kind of each link of a pair of frames, as the Chinese role and its role in the English `frame`.
+pub(super) fn kinds(links: &[[&Role; 2]], frame: &Frame, roleset: Option<&Roleset>) -> Vec<Mapping> {
     let roles = roleset.map_or(&[][..], |roleset| &roleset.roles);
     let tagged = |function: &str| roles.iter().find(|role| role.function == function).map(|role| role.number);
     let lowest = roles.iter().map(|role| role.number).min();
@@ -35,7 +43,7 @@ pub(super) fn kinds(links: &[[&Role; 2]], roleset: Option<&Roleset>) -> Vec<Mapp
             .flatten()
             .any(|&(one, other)| one != chinese && other != english && (one < chinese) != (other < english));
         let is_alike = match (chinese, english) {
-            (0, _) => Some(english) == subject || Some(english) == tagged("PAG"),
+            (0, _) => [subject, tagged("PAG"), agentless_subject(frame)].contains(&Some(english)),
             (_, 0) => tagged("PPT") == Some(0),
             _ => Some(english) != subject,
         };

@@ -168,7 +168,7 @@ impl Valency {
 impl ValencyRow {
     fn add(&mut self, links: &[[&Role; 2]], english: &Frame, lexicon: &Lexicon, mut example: Example) {
         let roleset = english.roleset.as_deref().and_then(|id| lexicon.get(id));
-        for ([zh, en], kind) in links.iter().zip(mapping::kinds(links, roleset)) {
+        for ([zh, en], kind) in links.iter().zip(mapping::kinds(links, english, roleset)) {
             example.kind = example.kind.max(kind);
             match self.roles.iter_mut().find(|it| (&*it.zh, &*it.en, it.kind) == (zh.as_str(), en.as_str(), kind)) {
                 Some(known) => known.count += 1,
