@@ -99,8 +99,10 @@ def test_a_notebook_shows_the_picture(show, labeller):
 
 LONG = (
     "尽管许多居民强烈反对，市政府上周仍然在没有举行听证会的情况下批准了这项耗资巨大、争议不断的旧城改造计划，并要求施工单位在6月份之前开工。",
-    "Despite strong opposition from many residents, the city government last week approved the costly and controversial "
-    "plan to rebuild the old town without holding a hearing, and asked Sainsbury's builders to start before June.",
+    (
+        "Despite strong opposition from many residents, the city government last week approved the costly and controversial "
+        "plan to rebuild the old town without holding a hearing, and asked Sainsbury's builders to start before June."
+    ),
 )
 FAULTY = [
     ("他说他昨天来了，法院批准了计划。", "He said he came yesterday, and the court did not approve the plan."),
