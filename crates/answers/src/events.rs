@@ -183,6 +183,9 @@ fn event(sentence: &Sentence<'_>, verb: &Frame, noun: Option<&Noun<'_>>, lexicon
     let [agent, patient] =
         [participants.agent(), participants.patient().or_else(of_verb)].map(|it| it.map(|it| unmarked(sentence, it)));
     let [time, place, modals] = ["TMP", "LOC", "MOD"].map(|function| participants.circumstances(function));
+    let mut modals = Vec::from_iter(modals.iter().map(|it| in_full(&it.span.text)));
+    // A question such as 会不会 says its modal twice.
+    modals.dedup();
     let head_of = |span: &Span| side.tokens[head(sentence, span.tokens)].text.clone();
     let joined = |texts: Vec<&str>, between| (!texts.is_empty()).then(|| texts.join(between));
     let predicate = noun.and_then(|noun| side.span(noun.tokens)).unwrap_or_else(|| verb.predicate.clone());
@@ -198,7 +201,7 @@ fn event(sentence: &Sentence<'_>, verb: &Frame, noun: Option<&Noun<'_>>, lexicon
         roleset: listed.map(|it| it.id.clone()).or_else(|| main.roleset.clone()),
         negated: is_negated(sentence, &frames)
             || noun.is_some_and(|noun| !sentence.is_chinese() && has_no(sentence, noun, verb)),
-        modal: joined(modals.iter().map(|it| in_full(&it.span.text)).collect(), " "),
+        modal: joined(modals, " "),
         time_head: time.first().map(|it| head_of(&it.span)),
         place_head: place.first().map(|it| head_of(&it.span)),
         time: joined(time.iter().map(|it| it.span.text.as_str()).collect(), "; "),

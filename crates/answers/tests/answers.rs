@@ -193,3 +193,13 @@ fn a_subject_that_stays_the_subject_is_no_divergence() {
         assert_eq!(valency.rows()[0].kind, expected, "{english}");
     }
 }
+
+#[test]
+fn a_modal_is_given_once_and_in_full() {
+    for (text, frame, modal) in [
+        ("你 会 不 会 游泳", "- V:4-5 A0:0-1 AM-MOD:1-2 AM-MOD:3-4", "会"),
+        ("I wo n't swim", "- V:3-4 A0:0-1 AM-MOD:1-2 AM-NEG:2-3", "will"),
+    ] {
+        assert_eq!(all(text, &[frame])[0].modal.as_deref(), Some(modal));
+    }
+}
