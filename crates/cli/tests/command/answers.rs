@@ -74,3 +74,11 @@ fn the_lexicon_has_each_translation_with_its_mapping() {
         ["是", "be.01", "ARG0→ARG1 ARG1→ARG2", "convention"]
     );
 }
+
+#[test]
+fn two_files_of_tokenised_subtitles_are_labelled() {
+    let [zh, en] =
+        ["猫 追 老鼠 。", "Cats chase mice ."].map(|text| format!("1\n00:00:01,000 --> 00:00:02,000\n{text}\n"));
+    let rows = records(&Folder::with(&[("a.srt", &zh), ("b.srt", &en)]).run("events a.srt b.srt --tokenized"));
+    assert_eq!(fields(&rows[0], "agent predicate partner_predicate"), ["猫", "追", "chase"]);
+}

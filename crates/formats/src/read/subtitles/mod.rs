@@ -38,7 +38,7 @@ pub(super) fn paired(files: [Lines; 2], side: NewSide) -> Result<Records, Error>
     let entries = Vec::from_iter(entries.chain(faults));
     let total = entries.len() as u64;
     let mut records = Records::new(Box::new(entries.into_iter()), limits);
-    (records.total, records.holds_pairs) = (Some(total), true);
+    (records.total, records.holds_pairs, records.may_be_labelled) = (Some(total), true, false);
     let lone = groups.iter().filter(|group| group.iter().any(|cues| cues.is_empty())).count();
     if 4 * lone > groups.len() {
         let [source, target] = names;
