@@ -12,6 +12,7 @@ mod tests;
 
 use birole_learn::{Matrix, add_scaled};
 use serde::{Deserialize, Serialize};
+pub(crate) use similarity::to_unit;
 
 pub use alignment::{Alignment, LinkOutOfRange};
 use matching::Matching;

@@ -1,11 +1,8 @@
 //! A labelled side, with its words as the word lists here spell them.
 
 use birole_record::{Frame, Language, Side, TokenRange};
+pub(crate) use birole_tokens::is_among;
 use birole_tokens::{guess_language, normalised_words};
-
-pub(crate) fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|other| other == word)
-}
 
 pub(crate) struct Sentence<'a> {
     pub side: &'a Side,

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::LazyLock};
 
-pub(crate) use birole_tokens::is_han;
+pub(crate) use birole_tokens::{is_among, is_han};
 
 /// Words that a sound translation adds or drops at will.
 const FUNCTION_WORDS: &str = "a an the of to in on at by for from with as into about and or but that which who whom whose \
@@ -23,10 +23,6 @@ const NEGATIVE_WORDS: &str = "without fail fails failed failure refuse refuses r
     despite whether too missing beyond 才 只 仅 只有 拒绝 缺乏 禁止 停止 避免 很少 失败 反对 尽管";
 /// What turns many an English word into its opposite.
 pub const NEGATIVE_PREFIXES: [&str; 7] = ["un", "in", "im", "il", "ir", "dis", "non"];
-
-pub(crate) fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|other| other == word)
-}
 
 pub(crate) fn is_function_word(word: &str) -> bool {
     static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| FUNCTION_WORDS.split(' ').collect());

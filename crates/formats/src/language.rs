@@ -1,6 +1,7 @@
 //! Languages as files name them: in a tag such as `zh-CN`, or in a heading such as `English text`.
 
 use birole_record::{Language, Side};
+pub(crate) use birole_tokens::is_among;
 
 /// What may stand beside a language's name: a script, a region, or a word for the column's content.
 const QUALIFIERS: &str = "hans hant latn simplified traditional 简体 繁体 繁體 prc tw hk mo sg us gb uk au ca jp kr mx \
@@ -9,10 +10,6 @@ const QUALIFIERS: &str = "hans hant latn simplified traditional 简体 繁体 �
 /// The words of a heading, in lower case.
 pub(crate) fn words(heading: &str) -> Vec<String> {
     heading.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
-}
-
-pub(crate) fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|other| other == word)
 }
 
 /// The code of the language that a heading names.

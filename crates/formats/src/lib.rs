@@ -32,7 +32,7 @@ pub use format::{InputFormat, OutputFormat, is_gzip};
 pub use limits::{Encoding, ReadLimits};
 pub use read::{
     Document, DocumentFiles, Entry, LinkFile, PairLinks, Paragraph, Parses, ReadOptions, Records, TreeFile,
-    WordLinkSet, find_documents, joint, lacks_text, normalise_first, read, read_dictionary, read_frame_files,
+    WordLinkSet, append, find_documents, lacks_text, normalise_first, read, read_dictionary, read_frame_files,
     read_glossary, read_joined, read_json, read_link_file, read_trees,
 };
 pub use write::{

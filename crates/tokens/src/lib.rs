@@ -24,6 +24,7 @@ mod normalise;
 mod sentences;
 mod tokenizer;
 mod vocabulary;
+mod word_lists;
 
 pub use characters::is_han;
 pub use dictionary::Dictionary;
@@ -31,3 +32,4 @@ pub use language::{guess_language, looks_like};
 pub use normalise::{normalised_words, traditional};
 pub use sentences::sentences;
 pub use tokenizer::Tokenizer;
+pub use word_lists::is_among;

@@ -2,7 +2,8 @@
 
 use birole_learn::{Matrix, add_scaled};
 
-use super::embedded::{Embedded, to_unit};
+use super::embedded::Embedded;
+use crate::words::to_unit;
 
 /// A pair gains as many standard deviations as its cosine lies above this many.
 const THRESHOLD: f32 = 2.5;

@@ -1,6 +1,8 @@
 //! A sentence as the aligner holds it.
 
-use birole_learn::{Matrix, add_scaled, dot};
+use birole_learn::{Matrix, add_scaled};
+
+use crate::words::to_unit;
 
 /// Words' unit vectors are held in 8 bits, at this scale. None of their hundreds of dimensions is near a half.
 const SCALE: f32 = 256.0;
@@ -30,11 +32,6 @@ impl Embedded {
     pub(super) fn word_count(&self) -> usize {
         self.words.len() / self.direction.len()
     }
-}
-
-pub(super) fn to_unit(vector: &mut [f32]) {
-    let scale = (dot(vector, vector) + 1e-8).sqrt().recip();
-    vector.iter_mut().for_each(|value| *value *= scale);
 }
 
 /// The characters in all these sentences.

@@ -58,8 +58,7 @@ impl Statistics {
             let direction = directions.row_mut(row);
             add_scaled(direction, -1.0, centre);
             direction.iter_mut().zip(&self.scales).for_each(|(value, scale)| *value *= scale);
-            let scale = inverse_root(dot(direction, direction));
-            direction.iter_mut().for_each(|value| *value *= scale);
+            to_unit(direction);
         }
         directions
     }
@@ -73,6 +72,12 @@ impl Statistics {
         priors.iter().for_each(|mean| add_scaled(&mut centre, share * PRIOR_SUBWORDS / priors.len() as f32, mean));
         centre
     }
+}
+
+/// Scales a vector to length 1, unless it is 0.
+pub(crate) fn to_unit(vector: &mut [f32]) {
+    let scale = inverse_root(dot(vector, vector));
+    vector.iter_mut().for_each(|value| *value *= scale);
 }
 
 /// `1 / √square`, kept finite at 0.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use birole_formats::{Document, joint};
+use birole_formats::{Document, append};
 use birole_pipeline::Pipeline;
 use birole_record::Language;
 use birole_tokens::{guess_language, looks_like};
@@ -92,8 +92,7 @@ impl Sentences {
         let mut text = String::new();
         for run in self.all[range.clone()].chunk_by(|one, next| one.paragraph == next.paragraph) {
             let piece = &document.paragraphs[run[0].paragraph].text[run[0].bytes.start..run[run.len() - 1].bytes.end];
-            text.push_str(joint(&text, piece));
-            text.push_str(piece);
+            append(&mut text, piece);
         }
         // A document may quote whole sentences of another language.
         let is_foreign = !self.is_lang_given && !looks_like(&text, Language::from_tag(&self.lang));

@@ -44,7 +44,7 @@ pub use self::{
     plain::dictionary::read_dictionary,
     records::Records,
     trees::{TreeFile, parses::Parses, read_trees},
-    unwrap::joint,
+    unwrap::append,
     xml::frame_files::read_frame_files,
 };
 use self::{

@@ -8,7 +8,7 @@ fn is_unspaced(c: char) -> bool {
 }
 
 /// What stands for a line break between two texts: a space, or nothing in Chinese and after a word's hyphen.
-pub fn joint(before: &str, after: &str) -> &'static str {
+pub(crate) fn joint(before: &str, after: &str) -> &'static str {
     // Both languages use these marks, so the character beyond them decides.
     let is_shared = |c: char| "“”‘’…—·".contains(c);
     let (last, next) =
@@ -20,7 +20,7 @@ pub fn joint(before: &str, after: &str) -> &'static str {
 }
 
 /// Adds `next` to `text`, across a line break.
-pub(crate) fn append(text: &mut String, next: &str) {
+pub fn append(text: &mut String, next: &str) {
     text.push_str(joint(text, next));
     text.push_str(next);
 }
