@@ -3,7 +3,7 @@
 Usage: bench/documents.py FOLDER [FLAG...]
 
 FOLDER has chapters as NAME.zh and NAME.en, a sentence a line, and NAME.groups.json with each group's lines from 0.
-The flags go to `birole convert`.
+The flags go to `birole convert` and `birole label`.
 """
 
 import json
@@ -48,20 +48,25 @@ def gale_church(source: list[str], target: list[str]) -> list[Group]:
     return groups
 
 
-def run(command: str, texts: list[list[str]], flags: list[str]) -> tuple[list[Group], float, float]:
-    """The groups that the command finds, its seconds, and its peak memory in MB."""
+def timed(*args: str | Path) -> str:
+    """Runs the command, and gives its seconds and its peak memory."""
+    started = time.perf_counter()
+    process = subprocess.Popen([BIROLE, *args])
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"birole {args[0]} failed")
+    return f"{time.perf_counter() - started:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
+
+
+def run(texts: list[list[str]], flags: list[str], labels: bool = False) -> tuple[list[Group], str]:
+    """The groups that the command finds, and what that costs. If it `labels` their records, what that costs too."""
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, name) for name in ("a.zh", "a.en", "a.jsonl")]
         for path, lines in zip(paths, texts, strict=False):
             path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            [BIROLE, command, *paths[:2], "--documents", "--sentence-lines", "-o", paths[2], *flags]
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        if status != 0:
-            sys.exit(f"birole {command} failed")
+        cost = "aligning " + timed("convert", *paths[:2], "--documents", "--sentence-lines", "-o", paths[2], *flags)
+        if labels:
+            cost += "; labelling " + timed("label", paths[2], "-o", Path(folder, "labelled.jsonl"), *flags)
         starts = [[0, *accumulate(len(line) + 1 for line in lines)] for lines in texts]
         groups: list[Group] = []
         for record in map(json.loads, paths[2].open(encoding="utf-8")):
@@ -72,7 +77,7 @@ def run(command: str, texts: list[list[str]], flags: list[str]) -> tuple[list[Gr
                     for at, span in zip(starts, spans, strict=True)
                 )
             )
-    return groups, seconds, usage.ru_maxrss / 1024
+    return groups, cost
 
 
 def f1(gold: list[list[Group]], found: list[list[Group]]) -> str:
@@ -86,7 +91,7 @@ def skipped(texts: list[list[str]], gold: list[Group], flags: list[str]) -> tupl
     """Takes out the English of one in ten one-to-one groups. Gives how many are found, reported, and taken out."""
     draw = random.Random(1)
     cut = {group[1][0]: group[0][0] for group in gold if all(len(side) == 1 for side in group) and draw.random() < 0.1}
-    groups = run("convert", [texts[0], [line for at, line in enumerate(texts[1]) if at not in cut]], flags)[0]
+    groups = run([texts[0], [line for at, line in enumerate(texts[1]) if at not in cut]], flags)[0]
     lone = {group[0][0] for group in groups if not group[1]} - {at for group in gold if not group[1] for at in group[0]}
     return len(lone & set(cut.values())), len(lone), len(cut)
 
@@ -100,16 +105,16 @@ def main(folder: Path, flags: list[str]) -> None:
     gold: list[list[Group]] = [
         [tuple(map(tuple, it)) for it in json.loads(name.with_suffix(".groups.json").read_text())] for name in names
     ]
-    print("birole          ", f1(gold, [run("convert", texts, flags)[0] for texts in chapters]))
+    print("birole          ", f1(gold, [run(texts, flags)[0] for texts in chapters]))
     print("Gale and Church ", f1(gold, [gale_church(*texts) for texts in chapters]))
     found, reported, cut = map(sum, zip(*(skipped(*it, flags) for it in zip(chapters, gold, strict=True)), strict=True))
     print(
         f"Of {cut} sentences whose translation was taken out, {found} get an empty side, and {reported - found} others do"
     )
     book = [[line for texts in chapters for line in texts[side]] for side in (0, 1)]
-    for command, copies in [("convert", 1), ("convert", 4), ("label", 1)]:
-        _, seconds, memory = run(command, [lines * copies for lines in book], flags)
-        print(f"{command} --documents, {copies * sum(map(len, book))} sentences: {seconds:.1f} s, {memory:.0f} MB")
+    for copies in (1, 1, 1, 4):
+        _, cost = run([lines * copies for lines in book], flags, labels=copies == 1)
+        print(f"{copies * sum(map(len, book))} sentences: {cost}")
 
 
 if __name__ == "__main__":
